@@ -1,0 +1,24 @@
+find_program(WGX_LLVM_CONFIG NAMES llvm-config-16 llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-15 llvm-config
+             REQUIRED DOC "Chooses the LLVM, version 15 or later")
+foreach(part includedir libdir bindir)
+    execute_process(COMMAND ${WGX_LLVM_CONFIG} --${part} OUTPUT_VARIABLE llvm_${part}
+                    OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+# Bitcode is read only by the LLVM of the clang that wrote it, so both come from one installation.
+find_library(llvm_library LLVM PATHS ${llvm_libdir} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+find_program(clang_program clang PATHS ${llvm_bindir} NO_DEFAULT_PATH NO_CACHE REQUIRED)
+
+wgx_library(base PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
+wgx_library(expression PUBLIC wgx_base)
+wgx_library(experiment PUBLIC wgx_expression PRIVATE tomlplusplus::tomlplusplus)
+wgx_library(device PUBLIC wgx_experiment)
+wgx_library(statistics PUBLIC wgx_base)
+wgx_library(protocol PUBLIC wgx_device)
+wgx_library(opencl PUBLIC wgx_protocol PRIVATE OpenCL::OpenCL)
+wgx_library(analysis PUBLIC wgx_protocol PRIVATE ${llvm_library})
+wgx_library(sweep PUBLIC wgx_protocol wgx_statistics)
+wgx_library(report PUBLIC wgx_sweep)
+
+wgx_embed(${CMAKE_CURRENT_SOURCE_DIR}/opencl/support.cl support_cl)
+target_include_directories(wgx_analysis SYSTEM PRIVATE ${llvm_includedir})
+target_compile_definitions(wgx_analysis PRIVATE WGX_CLANG_PATH="${clang_program}")

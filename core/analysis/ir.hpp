@@ -1,0 +1,59 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <llvm-c/Core.h>
+
+#include "core/base/checked.hpp"
+
+/// Small conveniences over LLVM's C API.
+namespace wgx::ir {
+
+using Value = LLVMValueRef;
+using Block = LLVMBasicBlockRef;
+using Type = LLVMTypeRef;
+
+template <auto dispose>
+struct Disposer {
+    void operator()(auto* pointer) const { dispose(pointer); }
+};
+
+using OwnedModule = std::unique_ptr<LLVMOpaqueModule, Disposer<LLVMDisposeModule>>;
+
+/// SPIR's address spaces.
+inline constexpr unsigned private_space = 0, global_space = 1, constant_space = 2, local_space = 3;
+
+std::vector<Value> functions(LLVMModuleRef module);
+std::vector<Value> parameters(Value function);
+std::vector<Block> blocks(Value function);
+std::vector<Value> instructions(Block block);
+std::vector<Value> instructions(Value function);
+std::vector<Block> successors(Block block);
+std::vector<Value> users(Value value);
+/// For a call, its arguments without the callee.
+std::vector<Value> operands(Value value);
+
+std::string name(Value value);
+std::string text(Value value);
+bool is_kernel(Value function);
+
+/// The opcode of an instruction or a constant expression, and 0 for any other value.
+LLVMOpcode opcode(Value value);
+
+/// The function that an instruction calls as the source names it ("vload4", "llvm.memcpy"), or empty.
+std::string callee(Value instruction);
+
+struct Place {
+    std::string file;
+    int line = 0;
+    int column = 0;
+
+    auto operator<=>(const Place&) const = default;
+};
+
+/// Of an instruction or a function. Its line is 0 if it has none.
+Place place(Value value);
+
+}  // namespace wgx::ir

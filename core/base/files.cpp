@@ -1,0 +1,67 @@
+#include "core/base/files.hpp"
+
+#include <array>
+#include <cerrno>
+#include <fcntl.h>
+#include <system_error>
+#include <unistd.h>
+
+#include "core/base/descriptor.hpp"
+#include "core/base/text.hpp"
+
+namespace wgx {
+namespace fs = std::filesystem;
+
+std::string read_file(const fs::path& path, i64 limit_bytes) {
+    const auto unreadable = [&] { return InputError("cannot read {}: {}", path.string(), last_system_error()); };
+    const auto too_large = [&] {
+        return InputError("{} is larger than the limit of {} for such a file", path.string(),
+                          format_bytes(limit_bytes));
+    };
+    const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+    if (!file) throw unreadable();
+    std::error_code no_size;
+    if (const auto size = fs::file_size(path, no_size); !no_size && std::cmp_greater(size, limit_bytes))
+        throw too_large();
+
+    std::string contents;
+    std::array<char, 1U << 16U> block{};
+    while (const auto count = ::read(file.get(), block.data(), block.size())) {
+        if (count < 0) throw unreadable();
+        contents.append(block.data(), count);
+        if (std::ssize(contents) > limit_bytes) throw too_large();
+    }
+    return contents;
+}
+
+std::string read_text_file(const fs::path& path, i64 limit_bytes) {
+    std::string text = read_file(path, limit_bytes);
+    if (text.find('\0') != std::string::npos)
+        throw InputError("{} holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text", path.string());
+    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+    return text;
+}
+
+void write_file(const fs::path& path, std::string_view contents) {
+    std::error_code absent;
+    const fs::file_status old = fs::status(path, absent);
+    // A pipe or a device, such as /dev/stdout, must be written to and not replaced.
+    const bool in_place = fs::is_other(old);
+    const fs::path target = fs::is_regular_file(old) ? fs::canonical(path) : path;
+    const fs::path draft = in_place ? target : fs::path(fmt::format("{}.{}.part", target.string(), ::getpid()));
+
+    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    if (file && fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), absent);
+    if (file && write_all(file.get(), contents) &&
+        (in_place || (::fsync(file.get()) == 0 && ::rename(draft.c_str(), target.c_str()) == 0)))
+        return;
+    const std::string cause = last_system_error();
+    if (!in_place) fs::remove(draft, absent);
+    throw InputError("cannot write {}: {}; choose another place", path.string(), cause);
+}
+
+fs::path installed_path(const fs::path& relative) {
+    return fs::read_symlink("/proc/self/exe").parent_path().parent_path() / relative;
+}
+
+}  // namespace wgx

@@ -1,0 +1,76 @@
+#pragma once
+
+// Slow to compile: include this in few source files, and in no other header.
+
+#include <optional>
+#include <string>
+#include <variant>
+
+#include <nlohmann/json.hpp>
+
+#include "core/base/extent.hpp"
+#include "core/base/fields.hpp"
+#include "core/base/text.hpp"
+
+namespace wgx {
+
+using Json = nlohmann::ordered_json;
+
+template <class T>
+concept HasFields = requires { T::field_names; };
+
+template <HasFields T>
+const std::vector<std::string>& field_keys() {
+    static const std::vector<std::string> keys = split_list(T::field_names);
+    return keys;
+}
+
+template <HasFields T>
+void to_json(Json& json, const T& value) {
+    json = Json::object();
+    auto key = field_keys<T>().begin();
+    std::apply([&](const auto&... field) { (json.emplace(*key++, field), ...); }, value.fields());
+}
+
+/// A missing key keeps its member's default, so that older files open once a member has been added.
+template <HasFields T>
+void from_json(const Json& json, T& value) {
+    const auto& object = json.get_ref<const Json::object_t&>();
+    auto key = field_keys<T>().begin();
+    const auto read = [&](auto& field) {
+        if (const auto found = object.find(*key++); found != object.end()) found->second.get_to(field);
+    };
+    std::apply([&](auto&... field) { (read(field), ...); }, value.fields());
+}
+
+inline void to_json(Json& json, const Extent& extent) {
+    json = extent.list();
+}
+
+inline void from_json(const Json& json, Extent& extent) {
+    extent = Extent::of(json.get<std::vector<i64>>());
+}
+
+/// Indented text. Bytes that are not UTF-8, as in a Latin-1 comment, become replacement characters.
+inline std::string json_text(const Json& json) {
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace wgx
+
+template <wgx::NamedEnum E>
+struct nlohmann::adl_serializer<E, void> {
+    static void to_json(wgx::Json& json, E value) { json = wgx::name_of(value); }
+    static void from_json(const wgx::Json& json, E& value) { value = wgx::parse_enum<E>(json.get<std::string>()); }
+};
+
+template <class T>
+struct nlohmann::adl_serializer<std::optional<T>> {
+    static void to_json(wgx::Json& json, const std::optional<T>& value) {
+        if (value) json = *value;
+    }
+    static void from_json(const wgx::Json& json, std::optional<T>& value) {
+        value.reset();
+        if (!json.is_null()) json.get_to(value.emplace());
+    }
+};

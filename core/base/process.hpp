@@ -1,0 +1,51 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <sys/types.h>
+#include <vector>
+
+#include "core/base/descriptor.hpp"
+
+namespace wgx {
+
+/// A child process whose three standard streams are ours. No call blocks for longer than it is told to.
+class Process {
+public:
+    /// `own_group` keeps the terminal's Ctrl-C from the child, and lets its children be killed with it.
+    Process(const std::vector<std::string>& command, bool own_group);
+    Process(const Process&) = delete;
+    Process& operator=(const Process&) = delete;
+    /// Kills the child without waiting for its driver's teardown.
+    ~Process();
+
+    /// Queues bytes for the child's input; `exchange` delivers them.
+    void send(std::string_view bytes) { unsent_.append(bytes); }
+    void close_input_when_sent() { close_when_sent_ = true; }
+
+    /// Waits up to `patience` to move any bytes. Returns false once the child has closed its output.
+    bool exchange(std::chrono::milliseconds patience);
+
+    /// Kills the child if it still runs, and waits. Says how it ended, or nothing if it exited with status 0.
+    std::string finish();
+
+    std::string output;
+    /// The start and the end of the child's standard error.
+    std::string errors;
+
+private:
+    void write_some();
+    void read_errors();
+    void kill() const;
+
+    pid_t pid_ = -1;
+    bool own_group_;
+    bool close_when_sent_ = false;
+    Descriptor input_;
+    Descriptor output_;
+    Descriptor errors_;
+    std::string unsent_;
+    std::size_t sent_ = 0;
+};
+
+}  // namespace wgx

@@ -1,0 +1,157 @@
+#include "core/experiment/comparison.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "core/base/text.hpp"
+
+namespace wgx {
+namespace {
+
+/// The same scalar of every element of a buffer.
+struct Column {
+    std::span<const std::byte> bytes;
+    i64 stride;
+    i64 offset;
+    Scalar scalar;
+
+    i64 size() const { return std::ssize(bytes) / stride; }
+    const std::byte* place(i64 index) const { return &bytes[index * stride + offset]; }
+    Number operator[](i64 index) const { return load_scalar(scalar, place(index)); }
+};
+
+/// The median size of a sample of the values that are neither zero nor a marker such as FLT_MAX.
+double typical_magnitude(const Column& column) {
+    constexpr i64 sample_size = 1021;
+    constexpr double marker = 1e29;
+    std::vector<double> magnitudes;
+    for (i64 i = 0; is_real(column.scalar) && i < column.size(); i += 1 + column.size() / sample_size)
+        if (const double value = std::abs(as_real(column[i])); value > 0 && value < marker) magnitudes.push_back(value);
+    if (magnitudes.empty()) return 0;
+    std::ranges::sort(magnitudes);
+    return magnitudes[(magnitudes.size() - 1) / 2];
+}
+
+bool agree(const Number& reference, const Number& actual, double tolerance, double typical) {
+    if (reference == actual) return true;
+    if (std::holds_alternative<i64>(reference)) return false;
+    const double a = as_real(reference);
+    const double b = as_real(actual);
+    if (!std::isfinite(a) || !std::isfinite(b)) return std::isnan(a) && std::isnan(b);
+    return std::abs(a - b) <= tolerance * std::max({std::abs(a), std::abs(b), typical});
+}
+
+/// Orders values of one type, NaN last.
+bool precedes(const Number& a, const Number& b) {
+    return !std::isnan(as_real(a)) && (a < b || std::isnan(as_real(b)));
+}
+
+std::string value_text(const Number& value) {
+    return std::holds_alternative<i64>(value) ? number_text(value) : fmt::format("{:.8g}", as_real(value));
+}
+
+struct Folded {
+    Number value;
+    /// The root of the summed squares, which is how large a sum is when its terms cancel.
+    double scale = 0;
+};
+
+Folded fold(const Column& column, Comparison comparison) {
+    if (column.size() == 0) return {is_real(column.scalar) ? Number{0.0} : Number{}};
+    Folded folded{column[0]};
+    for (i64 i = 1; i < column.size(); ++i) {
+        const Number next = column[i];
+        if (comparison != Comparison::sum) {
+            if (std::isnan(as_real(next)) ||
+                (comparison == Comparison::min ? next < folded.value : folded.value < next))
+                folded.value = next;
+        } else if (is_real(column.scalar)) {
+            folded = {as_real(folded.value) + as_real(next), std::hypot(folded.scale, as_real(next))};
+        } else {
+            // Wraps as the kernel's own partial sums do.
+            std::array<std::byte, 8> wrapped{};
+            const u64 sum = static_cast<u64>(as_integer(folded.value)) + static_cast<u64>(as_integer(next));
+            store_scalar(column.scalar, static_cast<i64>(sum), wrapped.data());
+            folded.value = load_scalar(column.scalar, wrapped.data());
+        }
+    }
+    return folded;
+}
+
+std::vector<Number> sorted_values(const Column& column) {
+    std::vector<Number> values(column.size());
+    for (i64 i = 0; i < column.size(); ++i) values[i] = column[i];
+    std::ranges::sort(values, precedes);
+    return values;
+}
+
+std::optional<std::string> column_difference(const std::string& name, const std::string& suffix, Comparison comparison,
+                                             double tolerance, const Column& reference, const Column& actual) {
+    if (is_fold(comparison)) {
+        const Folded wanted = fold(reference, comparison);
+        const Folded got = fold(actual, comparison);
+        if (agree(wanted.value, got.value, tolerance, wanted.scale)) return std::nullopt;
+        return fmt::format("the {} of {}{} is {}, not {}", name_of(comparison), name, suffix, value_text(got.value),
+                           value_text(wanted.value));
+    }
+    const bool sorted = comparison == Comparison::sorted;
+    const auto wanted = sorted ? sorted_values(reference) : std::vector<Number>{};
+    const auto got = sorted ? sorted_values(actual) : std::vector<Number>{};
+    const double typical = typical_magnitude(reference);
+    std::string first;
+    i64 count = 0;
+    for (i64 i = 0; i < reference.size(); ++i) {
+        const Number a = sorted ? wanted[i] : reference[i];
+        const Number b = sorted ? got[i] : actual[i];
+        if (!agree(a, b, tolerance, typical) && count++ == 0)
+            first = fmt::format("{}{}[{}]{} is {}, not {}", sorted ? "sorted, " : "", name, i, suffix, value_text(b),
+                                value_text(a));
+    }
+    if (count == 0) return std::nullopt;
+    return fmt::format("{} ({} of {} differ)", first, count, reference.size());
+}
+
+}  // namespace
+
+double default_tolerance(Scalar scalar) {
+    if (scalar == Scalar::half) return 4e-3;
+    return scalar == Scalar::float32 ? 1e-4 : 1e-9;
+}
+
+std::optional<std::string> find_difference(const std::string& name, const Layout& layout, Comparison comparison,
+                                           std::optional<double> tolerance, std::span<const std::byte> reference,
+                                           std::span<const std::byte> actual) {
+    if (comparison == Comparison::ignore) return std::nullopt;
+    if (reference.size() != actual.size() && !is_fold(comparison))
+        return fmt::format("{} has {} elements, not {}", name, actual.size() / layout.size,
+                           reference.size() / layout.size);
+    for (const Member& member : layout.members)
+        for (i64 component = 0; component < member.count; ++component) {
+            std::string suffix = member.name.empty() ? "" : "." + member.name;
+            if (member.count > 1) suffix += fmt::format("[{}]", component);
+            const i64 offset = member.offset_of(component);
+            if (auto difference = column_difference(
+                    name, suffix, comparison, tolerance.value_or(default_tolerance(member.scalar)),
+                    {reference, layout.size, offset, member.scalar}, {actual, layout.size, offset, member.scalar}))
+                return difference;
+        }
+    return std::nullopt;
+}
+
+bool wrote_only_nan(const Layout& layout, std::span<const std::byte> before, std::span<const std::byte> after) {
+    bool any = false;
+    for (const Member& member : layout.members)
+        for (i64 component = 0; component < member.count; ++component) {
+            const Column old_values{before, layout.size, member.offset_of(component), member.scalar};
+            const Column new_values{after, layout.size, member.offset_of(component), member.scalar};
+            for (i64 i = 0; is_real(member.scalar) && i < new_values.size(); ++i) {
+                if (std::memcmp(old_values.place(i), new_values.place(i), size_of(member.scalar)) == 0) continue;
+                if (!std::isnan(as_real(new_values[i]))) return false;
+                any = true;
+            }
+        }
+    return any;
+}
+
+}  // namespace wgx

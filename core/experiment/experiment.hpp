@@ -1,0 +1,85 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/base/checked.hpp"
+#include "core/base/fields.hpp"
+
+namespace wgx {
+
+/// Keyed by an argument's name, or by "KERNEL.NAME" for one kernel alone.
+using ArgumentTexts = std::map<std::string, std::string>;
+
+/// One value for each tunable parameter.
+using Parameters = std::map<std::string, i64>;
+
+/// Whether the global size may be rounded up to a multiple of the local size.
+enum class Padding : std::uint8_t { automatic, always, never };
+
+constexpr auto enum_names(Padding /*tag*/) {
+    return std::array{"auto", "always", "never"};
+}
+
+/// What to run, as the user wrote it. Nothing here has been checked against a kernel yet.
+struct Experiment {
+    /// Where relative paths start, and the current folder if empty.
+    std::string folder;
+    std::string source;
+    /// Further source files, joined on before and after `source`.
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    /// Empty for all of the file's kernels.
+    std::vector<std::string> kernels;
+    std::string description;
+
+    /// "318x319", or an expression an axis with commas between.
+    std::string global;
+    /// Sizes, and "driver" for the driver's own choice. Empty for the default set.
+    std::vector<std::string> local;
+    Padding padding = Padding::automatic;
+    std::map<std::string, std::vector<i64>> parameters;
+    std::vector<std::string> where;
+
+    ArgumentTexts arguments;
+    i64 seed = 1;
+
+    /// "NAME" or "NAME=TEXT", where braces hold expressions.
+    std::vector<std::string> defines;
+    std::vector<std::string> include_folders;
+    std::string options;
+
+    std::string reference;
+    ArgumentTexts compare;
+    ArgumentTexts expected;
+    /// Relative, for floating-point outputs. Each type has its own default.
+    std::optional<double> tolerance;
+    double timeout_seconds = 10;
+
+    WGX_FIELDS(folder, source, before, after, kernels, description, global, local, padding, parameters, where,
+               arguments, seed, defines, include_folders, options, reference, compare, expected, tolerance,
+               timeout_seconds)
+    bool operator==(const Experiment&) const = default;
+
+    /// `path` as seen from the current folder.
+    std::string locate(const std::string& path) const;
+};
+
+/// The kernel's own entry for `name`, or else the shared one.
+const std::string* find_text(const ArgumentTexts& texts, const std::string& kernel, const std::string& name);
+
+/// Sets `key`, and drops the single-kernel entries that would hide it.
+void override_text(ArgumentTexts& texts, const std::string& key, const std::string& text);
+
+/// Splits "NAME=TEXT" at its first equals sign. `shape` shows the form in the error.
+std::pair<std::string, std::string> split_assignment(std::string_view text, std::string_view shape);
+
+/// Adds a parameter written as "NAME=1,2,4".
+void add_parameter(Experiment& experiment, std::string_view text);
+
+/// Throws InputError for a setting that is wrong whatever the kernel.
+void validate(const Experiment& experiment);
+
+}  // namespace wgx

@@ -1,0 +1,206 @@
+#include "core/experiment/experiment_file.hpp"
+
+#include <filesystem>
+#include <sstream>
+
+#include <toml++/toml.h>
+
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/experiment/spec_syntax.hpp"
+
+namespace wgx {
+namespace {
+namespace fs = std::filesystem;
+
+constexpr i64 max_experiment_bytes = 4 << 20;
+
+/// Calls `visit(key, member)` for each setting, in the file's order. Tables come last, as TOML requires.
+template <class E, class Visit>
+void for_each_setting(E& experiment, Visit visit) {
+    visit("description", experiment.description);
+    visit("source", experiment.source);
+    visit("before", experiment.before);
+    visit("after", experiment.after);
+    visit("kernels", experiment.kernels);
+    visit("global", experiment.global);
+    visit("local", experiment.local);
+    visit("pad", experiment.padding);
+    visit("where", experiment.where);
+    visit("defines", experiment.defines);
+    visit("include", experiment.include_folders);
+    visit("options", experiment.options);
+    visit("reference", experiment.reference);
+    visit("tolerance", experiment.tolerance);
+    visit("timeout", experiment.timeout_seconds);
+    visit("seed", experiment.seed);
+    visit("parameters", experiment.parameters);
+    visit("arguments", experiment.arguments);
+    visit("compare", experiment.compare);
+    visit("expected", experiment.expected);
+}
+
+[[noreturn]] void refuse(const toml::node& node, std::string_view problem) {
+    throw InputError("{}:{}: {}", *node.source().path, node.source().begin.line, problem);
+}
+
+void read_setting(const toml::node& node, std::string& text) {
+    if (const auto* const string = node.as_string()) {
+        text = string->get();
+    } else if (const auto* const integer = node.as_integer()) {
+        text = std::to_string(integer->get());
+    } else if (const auto* const real = node.as_floating_point()) {
+        text = fmt::format("{}", real->get());
+    } else {
+        refuse(node, "expected a number, or text in quotes");
+    }
+}
+
+template <class T>
+    requires std::is_arithmetic_v<T>
+void read_setting(const toml::node& node, T& number) {
+    const auto value = node.is_number() ? node.value<T>() : std::nullopt;
+    if (!value) refuse(node, std::is_integral_v<T> ? "expected a whole number" : "expected a number");
+    number = *value;
+}
+
+void read_setting(const toml::node& node, std::optional<double>& number) {
+    read_setting(node, number.emplace());
+}
+
+void read_setting(const toml::node& node, Padding& padding) {
+    const auto value = find_enum<Padding>(node.value_or(std::string_view{}));
+    if (!value) refuse(node, R"(expected "auto", "always" or "never")");
+    padding = *value;
+}
+
+template <class T>
+void read_setting(const toml::node& node, std::vector<T>& list) {
+    if (!node.is_array()) return read_setting(node, list.emplace_back());
+    for (const toml::node& item : *node.as_array()) read_setting(item, list.emplace_back());
+}
+
+template <class T>
+void read_setting(const toml::node& node, std::map<std::string, T>& entries, const std::string& prefix = "") {
+    if (!node.is_table()) refuse(node, "expected a table, as in [arguments]");
+    for (const auto& [key, value] : *node.as_table()) {
+        const std::string name = prefix + std::string(key.str());
+        if (value.is_table()) {
+            read_setting(value, entries, name + ".");
+        } else {
+            read_setting(value, entries[name]);
+        }
+    }
+}
+
+Experiment parse_experiment(const std::string& text, const std::string& path) {
+    toml::table table;
+    try {
+        table = toml::parse(text, path);
+    } catch (const toml::parse_error& error) {
+        throw InputError("{}:{}: {}", path, error.source().begin.line, error.description());
+    }
+    if (const toml::node* const format = table.get("format"); format && format->value_or(0) != experiment_format)
+        refuse(*format, fmt::format("this version reads experiments of format {} only; a later one needs a later "
+                                    "Work-Group Explorer",
+                                    experiment_format));
+    Experiment experiment;
+    std::vector<std::string> keys{"format"};
+    for_each_setting(experiment, [&](const char* key, auto& member) {
+        keys.emplace_back(key);
+        if (const toml::node* const node = table.get(key)) read_setting(*node, member);
+    });
+    for (const auto& [key, node] : table)
+        if (std::ranges::find(keys, key.str()) == keys.end())
+            refuse(node, fmt::format("unknown key '{}'; the keys are {}", key.str(), join(keys, ", ")));
+    if (experiment.source.empty()) throw InputError(R"({} names no kernel file; add source = "kernel.cl")", path);
+    return experiment;
+}
+
+std::string toml_text(const std::string& text) {
+    std::ostringstream out;
+    out << toml::toml_formatter(toml::value<std::string>(text), toml::format_flags::allow_unicode_strings);
+    return out.str();
+}
+
+std::string toml_text(i64 number) {
+    return std::to_string(number);
+}
+
+std::string toml_text(std::optional<double> number) {
+    return number_text(number.value_or(0));
+}
+
+std::string toml_text(double number) {
+    return number_text(number);
+}
+
+std::string toml_text(Padding padding) {
+    return toml_text(name_of(padding));
+}
+
+template <class T>
+std::string toml_text(const std::vector<T>& list) {
+    std::vector<std::string> items;
+    items.reserve(list.size());
+    for (const T& item : list) items.push_back(toml_text(item));
+    return "[" + join(items, ", ") + "]";
+}
+
+template <class T>
+std::string setting_text(std::string_view key, const T& value) {
+    return fmt::format("{} = {}\n", key, toml_text(value));
+}
+
+template <class T>
+std::string setting_text(std::string_view key, const std::map<std::string, T>& entries) {
+    std::string text = fmt::format("\n[{}]\n", key);
+    for (const auto& [name, value] : entries) text += setting_text(is_identifier(name) ? name : toml_text(name), value);
+    return text;
+}
+
+std::vector<std::string> setting_texts(const Experiment& experiment) {
+    std::vector<std::string> texts;
+    for_each_setting(experiment,
+                     [&](const char* key, const auto& member) { texts.push_back(setting_text(key, member)); });
+    return texts;
+}
+
+}  // namespace
+
+bool is_experiment_file(const std::string& path) {
+    return lower_case(path).ends_with(".toml");
+}
+
+Experiment load_experiment(const std::string& path) {
+    if (!is_experiment_file(path)) return {.source = path};
+    Experiment experiment = parse_experiment(read_text_file(path, max_experiment_bytes), path);
+    experiment.folder = fs::path(path).parent_path().string();
+    return experiment;
+}
+
+Experiment moved_to(Experiment experiment, const std::string& folder) {
+    const auto rebase = [&](const std::string& path) {
+        if (fs::path(path).is_absolute() && folder.empty()) return path;
+        if (folder.empty()) return experiment.locate(path);
+        return fs::proximate(fs::absolute(experiment.locate(path)), fs::absolute(folder)).string();
+    };
+    experiment.source = rebase(experiment.source);
+    for (auto* const paths : {&experiment.before, &experiment.after, &experiment.include_folders})
+        for (std::string& path : *paths) path = rebase(path);
+    for (auto* const texts : {&experiment.arguments, &experiment.expected})
+        for (auto& entry : *texts) entry.second = with_paths_mapped(entry.second, rebase);
+    experiment.folder = folder;
+    return experiment;
+}
+
+void save_experiment(const Experiment& experiment, const std::string& path) {
+    const auto settings = setting_texts(moved_to(experiment, fs::absolute(path).parent_path().string()));
+    const auto defaults = setting_texts({});
+    std::string text = setting_text("format", i64{experiment_format});
+    for (std::size_t i = 0; i < settings.size(); ++i)
+        if (settings[i] != defaults[i]) text += settings[i];
+    write_file(path, text);
+}
+
+}  // namespace wgx

@@ -1,0 +1,52 @@
+#include "core/opencl/api.hpp"
+
+#include <map>
+
+namespace wgx {
+
+std::string error_text(const cl::Error& error) {
+#define WGX_NAMED(code) \
+    { code, #code }
+    static const std::map<cl_int, const char*> names{WGX_NAMED(CL_DEVICE_NOT_AVAILABLE),
+                                                     WGX_NAMED(CL_COMPILER_NOT_AVAILABLE),
+                                                     WGX_NAMED(CL_MEM_OBJECT_ALLOCATION_FAILURE),
+                                                     WGX_NAMED(CL_OUT_OF_RESOURCES),
+                                                     WGX_NAMED(CL_OUT_OF_HOST_MEMORY),
+                                                     WGX_NAMED(CL_IMAGE_FORMAT_NOT_SUPPORTED),
+                                                     WGX_NAMED(CL_BUILD_PROGRAM_FAILURE),
+                                                     WGX_NAMED(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST),
+                                                     WGX_NAMED(CL_INVALID_VALUE),
+                                                     WGX_NAMED(CL_INVALID_COMMAND_QUEUE),
+                                                     WGX_NAMED(CL_INVALID_MEM_OBJECT),
+                                                     WGX_NAMED(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR),
+                                                     WGX_NAMED(CL_INVALID_IMAGE_SIZE),
+                                                     WGX_NAMED(CL_INVALID_BUILD_OPTIONS),
+                                                     WGX_NAMED(CL_INVALID_KERNEL_NAME),
+                                                     WGX_NAMED(CL_INVALID_ARG_VALUE),
+                                                     WGX_NAMED(CL_INVALID_ARG_SIZE),
+                                                     WGX_NAMED(CL_INVALID_KERNEL_ARGS),
+                                                     WGX_NAMED(CL_INVALID_WORK_GROUP_SIZE),
+                                                     WGX_NAMED(CL_INVALID_WORK_ITEM_SIZE),
+                                                     WGX_NAMED(CL_INVALID_OPERATION),
+                                                     WGX_NAMED(CL_INVALID_BUFFER_SIZE),
+                                                     WGX_NAMED(CL_INVALID_GLOBAL_WORK_SIZE)};
+#undef WGX_NAMED
+    const auto name = names.find(error.err());
+    return fmt::format("{} failed with {} ({})", error.what(), name == names.end() ? "an error" : name->second,
+                       error.err());
+}
+
+cl::NDRange to_range(const Extent& extent) {
+    const auto size = [&](int axis) { return static_cast<std::size_t>(extent[axis]); };
+    if (extent.dimensions == 1) return {size(0)};
+    if (extent.dimensions == 2) return {size(0), size(1)};
+    return {size(0), size(1), size(2)};
+}
+
+Queue::Queue(Device described, const cl::Device& opened)
+    : description(std::move(described)),
+      device(opened),
+      context(opened),
+      commands(context, opened, CL_QUEUE_PROFILING_ENABLE) {}
+
+}  // namespace wgx

@@ -1,0 +1,153 @@
+#include "core/opencl/device_memory.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/experiment/contents.hpp"
+
+namespace wgx {
+namespace {
+
+constexpr cl_uchar guard_mark = 0xA5;
+constexpr i64 staging_bytes = 64 << 20;
+constexpr std::array<std::size_t, 3> image_origin{};
+
+void require_success(cl_int status, const char* call) {
+    if (status != CL_SUCCESS) throw cl::Error(status, call);
+}
+
+std::array<std::size_t, 3> image_region(const ImageShape& shape) {
+    return {static_cast<std::size_t>(shape.size[0]), static_cast<std::size_t>(shape.size[1]),
+            static_cast<std::size_t>(shape.size[2])};
+}
+
+cl::Memory create_image(const Queue& queue, const ImageShape& shape) {
+    constexpr std::array<cl_channel_order, 5> orders{0, CL_R, CL_RG, 0, CL_RGBA};
+    constexpr std::array<cl_channel_type, 10> channels{
+        CL_FLOAT,        CL_HALF_FLOAT,   CL_UNORM_INT8,    CL_UNORM_INT16,    CL_SIGNED_INT8,
+        CL_SIGNED_INT16, CL_SIGNED_INT32, CL_UNSIGNED_INT8, CL_UNSIGNED_INT16, CL_UNSIGNED_INT32};
+    constexpr std::array<cl_mem_object_type, 3> plain{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE2D,
+                                                      CL_MEM_OBJECT_IMAGE3D};
+    constexpr std::array<cl_mem_object_type, 3> layered{0, CL_MEM_OBJECT_IMAGE1D_ARRAY, CL_MEM_OBJECT_IMAGE2D_ARRAY};
+    const cl_image_format format{orders.at(shape.channels), channels.at(static_cast<std::size_t>(shape.channel))};
+    const int last = shape.size.dimensions - 1;
+    const int plain_dimensions = shape.is_array ? last : last + 1;
+    cl_image_desc description{};
+    description.image_type = (shape.is_array ? layered : plain).at(last);
+    description.image_width = shape.size[0];
+    description.image_height = plain_dimensions > 1 ? shape.size[1] : 0;
+    description.image_depth = plain_dimensions > 2 ? shape.size[2] : 0;
+    description.image_array_size = shape.is_array ? shape.size[last] : 0;
+    cl_int status = CL_SUCCESS;
+    cl_mem image = clCreateImage(queue.context(), CL_MEM_READ_WRITE, &format, &description, nullptr, &status);
+    require_success(status, "clCreateImage");
+    return cl::Memory(image, false);
+}
+
+}  // namespace
+
+GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes)
+    : queue_(&queue), content_bytes_(content_bytes), whole_(queue.context, CL_MEM_READ_WRITE, whole_bytes()) {}
+
+void GuardedBuffer::fill(const Contents& contents, std::string_view data, bool marked_guards) {
+    const cl::CommandQueue& commands = queue_->commands;
+    const cl_uchar mark = marked_guards ? guard_mark : 0;
+    const i64 end = guard_bytes + content_bytes_;
+    commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
+    commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
+    if (queue_->is_cpu()) {
+        void* const mapped =
+            commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, guard_bytes, content_bytes_);
+        generate_in_parallel(contents, data, 0, std::span(static_cast<std::byte*>(mapped), content_bytes_));
+        commands.enqueueUnmapMemObject(whole_, mapped);
+    } else if (contents.element.empty() && contents.series.empty() && contents.data == 0) {
+        commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
+    } else {
+        const i64 size = contents.layout.size;
+        const i64 step = std::min(contents.count, ceil_div(staging_bytes, size));
+        const auto staging = std::make_unique_for_overwrite<std::byte[]>(step * size);  // NOLINT(*-avoid-c-arrays)
+        for (i64 first = 0; first < contents.count; first += step) {
+            const std::span part(staging.get(), std::min(step, contents.count - first) * size);
+            generate_in_parallel(contents, data, first, part);
+            commands.enqueueWriteBuffer(whole_, CL_TRUE, guard_bytes + first * size, part.size(), part.data());
+        }
+    }
+}
+
+void GuardedBuffer::copy_from(const GuardedBuffer& other) {
+    queue_->commands.enqueueCopyBuffer(other.whole_, whole_, 0, 0, whole_bytes());
+}
+
+std::optional<std::string> GuardedBuffer::guard_damage() const {
+    std::array<cl_uchar, guard_bytes> before{};
+    std::array<cl_uchar, guard_bytes> after{};
+    queue_->commands.enqueueReadBuffer(whole_, CL_FALSE, 0, guard_bytes, before.data());
+    queue_->commands.enqueueReadBuffer(whole_, CL_TRUE, guard_bytes + content_bytes_, guard_bytes, after.data());
+    const auto damaged = [](cl_uchar byte) { return byte != guard_mark; };
+    if (const auto reach = after.rend() - std::find_if(after.rbegin(), after.rend(), damaged); reach > 0)
+        return counted(reach, "byte") + " past the end";
+    if (const auto reach = before.end() - std::ranges::find_if(before, damaged); reach > 0)
+        return counted(reach, "byte") + " before the start";
+    return std::nullopt;
+}
+
+HostView::HostView(const GuardedBuffer& buffer, i64 length) : buffer_(buffer) {
+    const cl::CommandQueue& commands = buffer.queue().commands;
+    if (buffer.queue().is_cpu()) {
+        void* const mapped =
+            commands.enqueueMapBuffer(buffer.whole(), CL_TRUE, CL_MAP_READ, GuardedBuffer::guard_bytes, length);
+        bytes_ = std::span(static_cast<std::byte*>(mapped), length);
+    } else {
+        copy_ = std::make_unique_for_overwrite<std::byte[]>(length);  // NOLINT(*-avoid-c-arrays)
+        bytes_ = std::span(copy_.get(), length);
+        commands.enqueueReadBuffer(buffer.whole(), CL_TRUE, GuardedBuffer::guard_bytes, length, copy_.get());
+    }
+}
+
+HostView::~HostView() {
+    if (!copy_)
+        clEnqueueUnmapMemObject(buffer_.queue().commands(), buffer_.whole()(), bytes_.data(), 0, nullptr, nullptr);
+}
+
+ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, std::string_view data)
+    : argument_(argument), live_(queue, argument.contents.bytes()) {
+    live_.fill(argument.contents, data, argument.written);
+    if (argument.written) pristine_.emplace(queue, live_.content_bytes()).copy_from(live_);
+    if (argument.image) {
+        handle_ = create_image(queue, *argument.image);
+        load_image();
+    } else {
+        const cl_buffer_region region{GuardedBuffer::guard_bytes, static_cast<std::size_t>(live_.content_bytes())};
+        handle_ = cl::Buffer(live_.whole()).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    }
+}
+
+bool ArgumentMemory::holds(const BoundArgument& argument) const {
+    return argument.contents == argument_.contents && argument.image == argument_.image &&
+           argument.written == argument_.written;
+}
+
+void ArgumentMemory::load_image() {
+    if (!argument_.image) return;
+    require_success(
+        clEnqueueCopyBufferToImage(live_.queue().commands(), initial().whole()(), handle_(), GuardedBuffer::guard_bytes,
+                                   image_origin.data(), image_region(*argument_.image).data(), 0, nullptr, nullptr),
+        "clEnqueueCopyBufferToImage");
+}
+
+void ArgumentMemory::restore() {
+    if (!pristine_) return;
+    if (argument_.image) return load_image();
+    live_.copy_from(*pristine_);
+}
+
+const GuardedBuffer& ArgumentMemory::outcome() {
+    if (argument_.image)
+        require_success(clEnqueueCopyImageToBuffer(live_.queue().commands(), handle_(), live_.whole()(),
+                                                   image_origin.data(), image_region(*argument_.image).data(),
+                                                   GuardedBuffer::guard_bytes, 0, nullptr, nullptr),
+                        "clEnqueueCopyImageToBuffer");
+    return live_;
+}
+
+}  // namespace wgx

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <span>
+
+#include "core/experiment/launch.hpp"
+#include "core/opencl/api.hpp"
+
+namespace wgx {
+
+/// A device allocation with a guard band on each side of its contents, to catch stray writes.
+class GuardedBuffer {
+public:
+    static constexpr i64 guard_bytes = 4096;
+
+    GuardedBuffer(Queue& queue, i64 content_bytes);
+
+    /// The guards of a buffer that the kernel only reads hold zeros, which are harmless as indices.
+    void fill(const Contents& contents, std::string_view data, bool marked_guards);
+    void copy_from(const GuardedBuffer& other);
+
+    /// Where a marked guard has been written to, such as "4 bytes past the end".
+    std::optional<std::string> guard_damage() const;
+
+    const cl::Buffer& whole() const { return whole_; }
+    i64 whole_bytes() const { return round_up(content_bytes_, 16) + 2 * guard_bytes; }
+    i64 content_bytes() const { return content_bytes_; }
+    Queue& queue() const { return *queue_; }
+
+private:
+    Queue* queue_;
+    i64 content_bytes_;
+    cl::Buffer whole_;
+};
+
+/// The start of a buffer's contents, readable by the host while this lives.
+class HostView {
+public:
+    HostView(const GuardedBuffer& buffer, i64 length);
+    explicit HostView(const GuardedBuffer& buffer) : HostView(buffer, buffer.content_bytes()) {}
+    HostView(const HostView&) = delete;
+    HostView& operator=(const HostView&) = delete;
+    ~HostView();
+
+    std::span<const std::byte> bytes() const { return bytes_; }
+
+private:
+    const GuardedBuffer& buffer_;
+    std::span<std::byte> bytes_;
+    /// Holds a copy where mapping would not be free.
+    std::unique_ptr<std::byte[]> copy_;  // NOLINT(*-avoid-c-arrays): a vector would be zeroed first
+};
+
+/// The memory behind one buffer or image argument.
+class ArgumentMemory {
+public:
+    ArgumentMemory(Queue& queue, const BoundArgument& argument, std::string_view data);
+
+    bool holds(const BoundArgument& argument) const;
+    const cl::Memory& handle() const { return handle_; }
+
+    /// Queues a copy that undoes the last launch's writes.
+    void restore();
+    /// What the last launch left.
+    const GuardedBuffer& outcome();
+    const GuardedBuffer& initial() const { return pristine_ ? *pristine_ : live_; }
+
+private:
+    void load_image();
+
+    BoundArgument argument_;
+    GuardedBuffer live_;
+    std::optional<GuardedBuffer> pristine_;
+    cl::Memory handle_;
+};
+
+}  // namespace wgx

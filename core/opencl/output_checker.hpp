@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/opencl/device_memory.hpp"
+#include "core/opencl/programs.hpp"
+
+namespace wgx {
+
+/// Keeps the reference launch's outputs, and compares later launches' with them.
+class OutputChecker {
+public:
+    OutputChecker(Queue& queue, Programs& programs, Server& server)
+        : queue_(queue), programs_(programs), server_(server) {}
+
+    /// `memories` holds the launch's buffers and images by name.
+    Checked check(const Check& request, std::map<std::string, ArgumentMemory>& memories);
+
+private:
+    struct Reference {
+        GuardedBuffer buffer;
+        /// Up to the last element that the kernel changed.
+        i64 used_bytes = 0;
+        std::optional<Contents> expected;
+    };
+
+    void keep(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, Checked& checked);
+    void keep_expected(const std::string& name, const Contents& expected);
+    void compare(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, std::optional<double> tolerance,
+                 Checked& checked);
+    bool is_identical(const GuardedBuffer& a, const GuardedBuffer& b);
+
+    Queue& queue_;
+    Programs& programs_;
+    Server& server_;
+    std::map<std::string, Reference> references_;
+    cl::Buffer flag_;
+    cl_uint token_ = 0;
+};
+
+}  // namespace wgx

@@ -1,0 +1,143 @@
+#include "core/opencl/programs.hpp"
+
+#include <chrono>
+#include <filesystem>
+
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+#include "core/device/compiler_report.hpp"
+#include "embedded/support_cl.hpp"
+
+namespace wgx {
+namespace {
+namespace fs = std::filesystem;
+
+Argument read_argument(const cl::Kernel& kernel, cl_uint index) {
+    Argument argument{.name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index),
+                      .type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index)};
+    const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
+    if (argument.type.starts_with("image")) {
+        argument.kind = ArgumentKind::image;
+        argument.written = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index) != CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    } else if (argument.type == "sampler_t") {
+        argument.kind = ArgumentKind::sampler;
+    } else if (argument.type.ends_with('*')) {
+        argument.kind = space == CL_KERNEL_ARG_ADDRESS_LOCAL ? ArgumentKind::local : ArgumentKind::buffer;
+        argument.in_constant_memory = space == CL_KERNEL_ARG_ADDRESS_CONSTANT;
+        argument.written = space == CL_KERNEL_ARG_ADDRESS_GLOBAL;
+    }
+    if (argument.kind == ArgumentKind::image || argument.kind == ArgumentKind::sampler) return argument;
+    if (const auto layout = builtin_layout(trim(replace_all(argument.type, "*", "")))) {
+        argument.layout = *layout;
+    } else {
+        argument.kind = ArgumentKind::unsupported;
+    }
+    return argument;
+}
+
+Signature read_signature(const cl::Kernel& kernel, const cl::Device& device) {
+    Signature signature{.name = kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()};
+    if (const auto required = kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(device); required[0] != 0)
+        signature.required_local = Extent::of({required.begin(), required.end()});
+    try {
+        for (cl_uint i = 0; i < kernel.getInfo<CL_KERNEL_NUM_ARGS>(); ++i)
+            signature.arguments.push_back(read_argument(kernel, i));
+    } catch (const cl::Error&) {
+        // The analyzer's signature is the one in use wherever it has one.
+        signature.arguments = {{.name = "?", .type = "unknown", .kind = ArgumentKind::unsupported}};
+    }
+    return signature;
+}
+
+KernelLimits read_limits(const cl::Kernel& kernel, const cl::Device& device) {
+    return {.max_work_group_size = static_cast<i64>(kernel.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device)),
+            .preferred_multiple =
+                static_cast<i64>(kernel.getWorkGroupInfo<CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE>(device)),
+            .static_local_bytes = static_cast<i64>(kernel.getWorkGroupInfo<CL_KERNEL_LOCAL_MEM_SIZE>(device)),
+            .private_bytes = static_cast<i64>(kernel.getWorkGroupInfo<CL_KERNEL_PRIVATE_MEM_SIZE>(device))};
+}
+
+fs::path kept_log_path(const Device& device, const std::string& source, const std::string& options) {
+    const char* const cache = std::getenv("XDG_CACHE_HOME");
+    const char* const home = std::getenv("HOME");
+    const fs::path root =
+        cache != nullptr ? fs::path(cache) : fs::path(home != nullptr ? home : "/nonexistent") / ".cache";
+    const BlobId key = hash_bytes(join({device.name, device.driver_version, options, source}, "\n"));
+    return root / "workgroup-explorer" / fmt::format("{:016x}.log", key);
+}
+
+}  // namespace
+
+Programs::Entry Programs::compile(const std::string& source, const std::string& options) const {
+    Entry entry;
+    cl::Program program(queue_.context, source);
+    cl_device_id device = queue_.device();
+    const cl_int status = clBuildProgram(program(), 1, &device, options.c_str(), nullptr, nullptr);
+    entry.built.log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(queue_.device));
+    if (status != CL_SUCCESS) {
+        if (status != CL_BUILD_PROGRAM_FAILURE || entry.built.log.empty())
+            entry.built.log += "\n" + error_text(cl::Error(status, "clBuildProgram"));
+        return entry;
+    }
+    entry.built.succeeded = true;
+    for (const std::string& name : split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';')) {
+        if (name.empty()) continue;
+        const cl::Kernel& kernel = entry.kernels[name] = cl::Kernel(program, name.c_str());
+        entry.built.kernels.push_back(read_signature(kernel, queue_.device));
+        entry.built.limits[name] = read_limits(kernel, queue_.device);
+    }
+    return entry;
+}
+
+/// NVIDIA logs registers only when it really compiles, so the first build's log is kept for its cached builds.
+Programs::Entry Programs::compile_with_report(const std::string& source, const std::string& options) const {
+    const std::string verbose = options + " -cl-nv-verbose";
+    Entry entry = compile(source, verbose);
+    if (entry.kernels.empty()) return entry;
+    const fs::path kept = kept_log_path(queue_.description, source, options);
+    try {
+        std::error_code absent;
+        if (!has_compiler_report(entry.built.log) && fs::exists(kept, absent)) {
+            entry.built.log = read_file(kept, 1 << 24);
+        } else {
+            if (!has_compiler_report(entry.built.log)) {
+                const auto unique = std::chrono::system_clock::now().time_since_epoch().count();
+                entry.built.log =
+                    compile(fmt::format("{}\n__constant long wgx_uncached = {};\n", source, unique), verbose).built.log;
+            }
+            fs::create_directories(kept.parent_path(), absent);
+            write_file(kept, entry.built.log);
+        }
+    } catch (const InputError&) {
+        // Without a cache folder, the next run compiles again.
+    }
+    for (auto& [name, limits] : entry.built.limits) read_compiler_report(entry.built.log, name, limits);
+    return entry;
+}
+
+Programs::Entry& Programs::entry(const Program& program) {
+    if (const auto known = entries_.find(program); known != entries_.end()) return known->second;
+    if (program.source != source_id_) {
+        source_ = server_.fetch(program.source);
+        source_id_ = program.source;
+        entries_.clear();
+    }
+    const std::string source = program.macros + source_;
+    const std::string options = trim(program.options + " -cl-kernel-arg-info");
+    return entries_[program] =
+               queue_.description.is_nvidia() ? compile_with_report(source, options) : compile(source, options);
+}
+
+cl::Kernel& Programs::kernel(const Program& program, const std::string& name) {
+    auto& kernels = entry(program).kernels;
+    if (!kernels.contains(name)) throw Error(fmt::format("this build has no kernel {}", name));
+    return kernels[name];
+}
+
+cl::Kernel& Programs::support_kernel(const std::string& name) {
+    if (!support_) support_ = compile(std::string(embedded::support_cl), "");
+    if (!support_->built.succeeded) throw Error("the driver cannot build a trivial kernel: " + support_->built.log);
+    return support_->kernels.at(name);
+}
+
+}  // namespace wgx

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/opencl/api.hpp"
+#include "core/protocol/server.hpp"
+
+namespace wgx {
+
+/// Builds each distinct program once.
+class Programs {
+public:
+    Programs(Queue& queue, Server& server) : queue_(queue), server_(server) {}
+
+    const Built& build(const Program& program) { return entry(program).built; }
+    cl::Kernel& kernel(const Program& program, const std::string& name);
+
+    /// One of the product's own kernels, in `support.cl`.
+    cl::Kernel& support_kernel(const std::string& name);
+
+private:
+    struct Entry {
+        Built built;
+        std::map<std::string, cl::Kernel> kernels;
+    };
+
+    Entry& entry(const Program& program);
+    Entry compile(const std::string& source, const std::string& options) const;
+    Entry compile_with_report(const std::string& source, const std::string& options) const;
+
+    Queue& queue_;
+    Server& server_;
+    BlobId source_id_ = 0;
+    std::string source_;
+    std::map<Program, Entry> entries_;
+    std::optional<Entry> support_;
+};
+
+}  // namespace wgx

@@ -1,0 +1,109 @@
+#pragma once
+
+#include <map>
+
+#include "core/device/device.hpp"
+#include "core/experiment/comparison.hpp"
+#include "core/experiment/launch.hpp"
+
+namespace wgx {
+
+// Each request names its Reply, and carries all that it needs, so that a new worker can take over from a dead one.
+
+struct DeviceList {
+    std::vector<Device> devices;
+    WGX_FIELDS(devices)
+};
+
+struct ListDevices {
+    using Reply = DeviceList;
+    WGX_FIELDS()
+};
+
+/// Is answered before the context is ready, so that the front end can work meanwhile.
+struct OpenDevice {
+    using Reply = Device;
+    std::string wanted;
+    WGX_FIELDS(wanted)
+};
+
+struct Built {
+    bool succeeded = false;
+    std::string log;
+    std::map<std::string, KernelLimits> limits;
+    /// As far as the driver knows them: it gives no layout for a struct or a typedef.
+    std::vector<Signature> kernels;
+    WGX_FIELDS(succeeded, log, limits, kernels)
+};
+
+struct Build {
+    using Reply = Built;
+    Program program;
+    WGX_FIELDS(program)
+};
+
+struct OutputRule {
+    std::string buffer;
+    /// Each of these is tried, and reported on its own.
+    std::vector<Comparison> comparisons;
+    /// Stands in for the reference launch's copy.
+    std::optional<Contents> expected;
+    WGX_FIELDS(buffer, comparisons, expected)
+};
+
+struct Difference {
+    std::string buffer;
+    Comparison comparison = Comparison::elements;
+    std::string text;
+    WGX_FIELDS(buffer, comparison, text)
+};
+
+struct Checked {
+    double time_ns = 0;
+    std::vector<Difference> differences;
+    /// Describes a write just outside a buffer, if there was one.
+    std::string stray_write;
+    std::string printed;
+    /// These two are found for a reference launch only.
+    bool changed_nothing = false;
+    std::vector<std::string> only_nan;
+    WGX_FIELDS(time_ns, differences, stray_write, printed, changed_nothing, only_nan)
+};
+
+/// Launches once, and either keeps the outputs as the reference or compares them with it.
+struct Check {
+    using Reply = Checked;
+    Launch launch;
+    std::vector<OutputRule> rules;
+    std::optional<double> tolerance;
+    bool keep_as_reference = false;
+    WGX_FIELDS(launch, rules, tolerance, keep_as_reference)
+};
+
+struct Timed {
+    std::vector<double> times_ns;
+    WGX_FIELDS(times_ns)
+};
+
+/// Queues `count` launches, each on restored buffers.
+struct Time {
+    using Reply = Timed;
+    Launch launch;
+    int count = 1;
+    WGX_FIELDS(launch, count)
+};
+
+struct DriverChoice {
+    std::optional<Extent> local;
+    WGX_FIELDS(local)
+};
+
+/// OpenCL cannot be asked which size it chose, so a probe kernel with the same limit is launched to see.
+struct FindDriverChoice {
+    using Reply = DriverChoice;
+    Extent global;
+    i64 max_work_group_size = 0;
+    WGX_FIELDS(global, max_work_group_size)
+};
+
+}  // namespace wgx

@@ -1,0 +1,42 @@
+#include "core/report/json_files.hpp"
+
+#include "core/base/files.hpp"
+#include "core/base/json.hpp"
+
+namespace wgx {
+namespace {
+
+constexpr i64 max_report_bytes = 512 << 20;
+
+}  // namespace
+
+std::string to_json_text(const Report& report) {
+    return json_text(report);
+}
+
+std::string to_json_text(const DevicesReport& report) {
+    return json_text(report);
+}
+
+std::string to_json_text(const InspectReport& report) {
+    return json_text(report);
+}
+
+Report parse_report(const std::string& text, const std::string& name) {
+    try {
+        const Json json = Json::parse(text);
+        if (const int format = json.at("format").get<int>(); format > report_format)
+            throw InputError("it is of format {}, and this version reads up to {}; use a later Work-Group Explorer",
+                             format, report_format);
+        if (!json.contains("device") || !json.contains("kernels")) throw InputError("it was not saved by a sweep");
+        return json.get<Report>();
+    } catch (const std::exception& error) {
+        throw InputError("cannot read {} as a report: {}", name, error.what());
+    }
+}
+
+Report load_report(const std::string& path) {
+    return parse_report(read_text_file(path, max_report_bytes), path);
+}
+
+}  // namespace wgx

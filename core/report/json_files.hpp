@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/report/report.hpp"
+
+namespace wgx {
+
+struct DevicesReport {
+    int format = report_format;
+    std::vector<Device> devices;
+    WGX_FIELDS(format, devices)
+};
+
+struct InspectedKernel {
+    std::string name;
+    int line = 0;
+    std::optional<Extent> required_local;
+    std::vector<ArgumentSetup> arguments;
+    WGX_FIELDS(name, line, required_local, arguments)
+};
+
+struct InspectReport {
+    int format = report_format;
+    std::vector<InspectedKernel> kernels;
+    WGX_FIELDS(format, kernels)
+};
+
+std::string to_json_text(const Report& report);
+std::string to_json_text(const DevicesReport& report);
+std::string to_json_text(const InspectReport& report);
+
+/// Throws InputError if `text` is not a report, or is of a later format. `name` is for the message.
+Report parse_report(const std::string& text, const std::string& name);
+Report load_report(const std::string& path);
+
+}  // namespace wgx

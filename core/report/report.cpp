@@ -1,0 +1,111 @@
+#include "core/report/report.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/experiment/build_log.hpp"
+
+namespace wgx {
+namespace {
+
+double time_of(const Result& result) {
+    return std::max(1.0, result.median_ns.value_or(0));
+}
+
+std::string times_faster(double factor) {
+    return factor < 1.1 ? fmt::format("{:.0f}% faster", 100 * (factor - 1))
+                        : fmt::format("{:.{}f}x faster", factor, factor < 10 ? 1 : 0);
+}
+
+std::string ties_text(const KernelResults& kernel) {
+    std::vector<const Result*> ran;
+    for (const Result& result : kernel.results)
+        if (result.status == Status::ok && result.local) ran.push_back(&result);
+    std::ranges::stable_sort(ran, {}, [](const Result* result) { return result->local.value().items(); });
+    std::vector<std::string> others;
+    for (const Result* const result : ran)
+        if (result->tied_with_best && !kernel.is_best(*result)) others.push_back(to_string(result->configuration()));
+    if (others.empty()) return "";
+
+    const auto first = std::ranges::find(ran, true, &Result::tied_with_best);
+    const auto last = std::find_if_not(first, ran.end(), std::mem_fn(&Result::tied_with_best));
+    const bool unbroken = std::none_of(last, ran.end(), std::mem_fn(&Result::tied_with_best));
+    if (unbroken && others.size() > 1 && kernel.global.dimensions == 1 && ran[0]->parameters.empty())
+        return fmt::format("; {} to {} tie", to_string((*first)->configuration()),
+                           to_string((*(last - 1))->configuration()));
+    if (others.size() > 3 || !ran[0]->parameters.empty())
+        return fmt::format("; it ties with {}", counted(std::ssize(others), "other"));
+    return "; it ties with " + prose_list(others);
+}
+
+std::string no_winner_text(const KernelResults& kernel) {
+    std::map<Status, i64> counts;
+    for (const Result& result : kernel.results) ++counts[result.status];
+    if (counts.empty()) return fmt::format("{} was not swept.", kernel.name);
+    // The status that got furthest says the most: a wrong output matters more than a size that never ran.
+    const auto telling = std::ranges::min_element(kernel.results, {}, [](const Result& result) {
+        return std::pair(result.status == Status::invalid ? Status::skipped : result.status, !result.local);
+    });
+    if (telling->status == Status::disputed) return fmt::format("No winner for {}: {}.", kernel.name, telling->reason);
+    return fmt::format("No winner for {}: no size is ok; {} is {}, as {}.", kernel.name,
+                       to_string(telling->configuration()), name_of(telling->status), telling->reason);
+}
+
+std::string winner_text(const Report& report, const KernelResults& kernel, const Result& best) {
+    std::vector<std::string> gains;
+    if (const Result* const baseline = baseline_of(kernel); baseline != nullptr && best.local)
+        gains.push_back(baseline->tied_with_best
+                            ? "as fast as the driver's choice"
+                            : times_faster(time_of(*baseline) / time_of(best)) + " than the driver's choice");
+    if (report.kernels.size() == 2)
+        for (const KernelResults& other : report.kernels)
+            if (&other != &kernel && other.best) {
+                const double factor = time_of(*other.best) / time_of(best);
+                gains.push_back(factor < 1.02 ? "as fast as " + other.name
+                                              : times_faster(factor) + " than " + other.name);
+            }
+    return fmt::format("Use {} with {}{}{}: {}{}{}.", kernel.name, best.local ? "local size " : "the ",
+                       to_string(best.configuration()), best.padded ? ", padded to " + to_string(best.global) : "",
+                       format_duration(time_of(best)), gains.empty() ? "" : ", " + prose_list(gains),
+                       ties_text(kernel));
+}
+
+}  // namespace
+
+const KernelResults* fastest_kernel(const Report& report) {
+    const KernelResults* fastest = nullptr;
+    for (const KernelResults& kernel : report.kernels)
+        if (kernel.best && (fastest == nullptr || time_of(*kernel.best) < time_of(fastest->best.value())))
+            fastest = &kernel;
+    return fastest;
+}
+
+const Result* baseline_of(const KernelResults& kernel) {
+    const auto found = std::ranges::find_if(kernel.results, [&](const Result& result) {
+        return !result.local && result.status == Status::ok &&
+               (!kernel.best || kernel.best->parameters == result.parameters);
+    });
+    return found == kernel.results.end() ? nullptr : &*found;
+}
+
+std::string verdict_of(const Report& report) {
+    const std::string caveat = report.stopped ? "Stopped early. " : "";
+    if (const KernelResults* const kernel = fastest_kernel(report))
+        return caveat + winner_text(report, *kernel, kernel->best.value());
+    if (report.stopped) return "Stopped before any size was measured.";
+    if (!report.errors.empty()) return "The source does not build: " + to_string(report.errors[0]);
+    return report.kernels.empty() ? "Nothing was swept." : no_winner_text(report.kernels[0]);
+}
+
+std::string method_of(const KernelResults& kernel) {
+    if (kernel.reference.empty()) return "";
+    std::vector<std::string> checks;
+    for (const auto& [buffer, how] : kernel.checks) checks.push_back(fmt::format("{} {}", buffer, how));
+    constexpr std::array endings{"", " Timing stopped once the winner was clear.",
+                                 " Timing stopped once the best times were known to 1%.",
+                                 " Timing stopped at its budget, with the best sizes still within the noise."};
+    return fmt::format("Outputs are checked against {}{}{}.{}", kernel.reference, checks.empty() ? "" : ": ",
+                       join(checks, "; "), kernel.best ? endings.at(static_cast<std::size_t>(kernel.stop_reason)) : "");
+}
+
+}  // namespace wgx

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "core/device/device.hpp"
+#include "core/sweep/results.hpp"
+
+namespace wgx {
+
+inline constexpr int report_format = 1;
+
+/// All that a sweep found, as plain values. Every view and export is made from this alone.
+struct Report {
+    int format = report_format;
+    std::string verdict;
+    Device device;
+    /// The user stopped the sweep before its end.
+    bool stopped = false;
+    std::vector<KernelResults> kernels;
+    /// Why a source gave no kernels at all.
+    std::vector<Finding> errors;
+    std::vector<Experiment> experiments;
+    /// The text of every source file, as it was swept.
+    std::map<std::string, std::string> sources;
+
+    WGX_FIELDS(format, verdict, device, stopped, kernels, errors, experiments, sources)
+};
+
+/// The kernel whose best time is the least, if any has a winner.
+const KernelResults* fastest_kernel(const Report& report);
+
+/// The driver's own choice, with the winner's parameters, if it ran and was right.
+const Result* baseline_of(const KernelResults& kernel);
+
+/// The answer in a sentence, with the ties and the comparisons that matter.
+std::string verdict_of(const Report& report);
+
+/// What the outputs were checked against and how, and why the timing stopped.
+std::string method_of(const KernelResults& kernel);
+
+}  // namespace wgx

@@ -1,0 +1,128 @@
+#include "core/report/results_table.hpp"
+
+#include "core/base/text.hpp"
+
+namespace wgx {
+namespace {
+
+struct Row {
+    const KernelResults& kernel;
+    const Result& result;
+};
+
+struct ResultColumn {
+    Column column;
+    Cell (*cell)(const Row&);
+};
+
+Cell time_cell(std::optional<double> nanoseconds) {
+    return nanoseconds ? Cell{format_duration(*nanoseconds), *nanoseconds} : Cell{};
+}
+
+Cell known_count(std::optional<i64> count) {
+    return count ? count_cell(*count) : Cell{};
+}
+
+Cell flag_cell(bool flag) {
+    return text_cell(flag ? "true" : "false");
+}
+
+template <int Axis>
+Cell axis_cell(const Row& row) {
+    const auto& local = row.result.known_local();
+    return local ? count_cell((*local)[Axis]) : Cell{};
+}
+
+Cell local_cell(const Row& row) {
+    const Result& result = row.result;
+    if (result.local) return text_cell(to_string(*result.local));
+    return {result.driver_local ? fmt::format("driver ({})", to_string(*result.driver_local)) : "driver", "driver"};
+}
+
+Cell parameters_cell(const Row& row) {
+    std::vector<std::string> pairs;
+    for (const auto& [name, value] : row.result.parameters) pairs.push_back(fmt::format("{}={}", name, value));
+    return text_cell(join(pairs, " "));
+}
+
+Cell spread_cell(const Row& row) {
+    const Result& result = row.result;
+    if (!result.low_ns || !result.high_ns || !result.median_ns) return {};
+    const double percent = 50 * (*result.high_ns - *result.low_ns) / std::max(1.0, *result.median_ns);
+    return {fmt::format("±{:.1f}%", percent), percent};
+}
+
+Cell slowdown_cell(const Row& row) {
+    if (!row.kernel.best || row.result.status != Status::ok) return {};
+    const double factor = row.result.median_ns.value_or(0) / std::max(1.0, row.kernel.best->median_ns.value_or(0));
+    return {fmt::format("{:.2f}x", factor), factor};
+}
+
+Cell note_cell(const Row& row) {
+    std::vector<std::string> notes;
+    if (row.result.tied_with_best) notes.emplace_back(row.kernel.is_best(row.result) ? "best" : "tied with the best");
+    if (row.result.padded) notes.push_back("padded to " + to_string(row.result.global));
+    if (row.result.above_reported_limit && row.result.median_ns) notes.emplace_back("above the reported limit");
+    if (!row.result.reason.empty()) notes.push_back(row.result.reason);
+    return {join(notes, "; "), row.result.reason};
+}
+
+const std::vector<ResultColumn>& result_columns() {
+    static const std::vector<ResultColumn> columns{
+        {{"kernel", "Kernel"}, [](const Row& row) { return text_cell(row.kernel.name); }},
+        {{"local", "Local size", "The work-group's shape. The driver's own choice is seen with a probe kernel."},
+         local_cell},
+        {{"local_x"}, axis_cell<0>},
+        {{"local_y"}, axis_cell<1>},
+        {{"local_z"}, axis_cell<2>},
+        {{"parameters", "Parameters"}, parameters_cell},
+        {{"global"}, [](const Row& row) { return text_cell(to_string(row.result.global)); }},
+        {{"groups", "Groups", "Work-groups in the launch."},
+         [](const Row& row) { return row.result.groups ? count_cell(row.result.groups->items()) : Cell{}; }},
+        {{"status", "Status", "Only a size that is ok can win."},
+         [](const Row& row) { return text_cell(name_of(row.result.status)); }},
+        {{"median_ns", "Median", "Measured by the device's own timer, for the kernel alone."},
+         [](const Row& row) { return time_cell(row.result.median_ns); }},
+        {{"low_ns"}, [](const Row& row) { return time_cell(row.result.low_ns); }},
+        {{"high_ns"}, [](const Row& row) { return time_cell(row.result.high_ns); }},
+        {{"min_ns"}, [](const Row& row) { return time_cell(row.result.min_ns); }},
+        {{"max_ns"}, [](const Row& row) { return time_cell(row.result.max_ns); }},
+        {{"spread_percent", "95% CI", "Half the width of the median's confidence interval, which takes six samples."},
+         spread_cell},
+        {{"samples", "Samples", "Sizes that are clearly slower get few."},
+         [](const Row& row) {
+             return row.result.samples > 0 ? count_cell(row.result.samples) : Cell{"", 0.0};
+         }},
+        {{"slowdown", "vs best", "The median over the winner's."}, slowdown_cell},
+        {{"best"}, [](const Row& row) { return flag_cell(row.kernel.is_best(row.result)); }},
+        {{"tied_with_best"}, [](const Row& row) { return flag_cell(row.result.tied_with_best); }},
+        {{"padded"}, [](const Row& row) { return flag_cell(row.result.padded); }},
+        {{"above_reported_limit"}, [](const Row& row) { return flag_cell(row.result.above_reported_limit); }},
+        {{"local_memory_bytes"}, [](const Row& row) { return known_count(row.result.local_memory_bytes); }},
+        {{"registers"}, [](const Row& row) { return known_count(row.result.registers); }},
+        {{"reason", "Note"}, note_cell}};
+    return columns;
+}
+
+}  // namespace
+
+Table results_table(std::span<const KernelResults> kernels) {
+    Table table;
+    for (const ResultColumn& each : result_columns()) table.columns.push_back(each.column);
+    for (const KernelResults& kernel : kernels)
+        for (const Result& result : kernel.results) {
+            std::vector<Cell>& cells = table.rows.emplace_back();
+            for (const ResultColumn& each : result_columns()) cells.push_back(each.cell({kernel, result}));
+        }
+    return table;
+}
+
+std::string describe_result(const KernelResults& kernel, const Result& result) {
+    std::vector<std::string> lines;
+    for (const ResultColumn& each : result_columns())
+        if (const Cell cell = each.cell({kernel, result}); !each.column.title.empty() && !cell.shown.empty())
+            lines.push_back(each.column.title + ": " + cell.shown);
+    return join(lines, "\n");
+}
+
+}  // namespace wgx

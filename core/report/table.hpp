@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/base/checked.hpp"
+
+namespace wgx {
+
+/// What people read, and the plain value that a CSV file holds and a view sorts by. Blank means unknown.
+struct Cell {
+    std::string shown;
+    std::variant<std::monostate, double, std::string> value;
+};
+
+Cell text_cell(const std::string& text);
+Cell count_cell(i64 count);
+
+struct Column {
+    /// The heading in a CSV file.
+    std::string key;
+    /// The heading on a screen. Empty for a column that only a CSV file has.
+    std::string title;
+    std::string meaning;
+};
+
+/// One definition of a table serves the window, the terminal and the CSV file.
+struct Table {
+    std::vector<Column> columns;
+    std::vector<std::vector<Cell>> rows;
+
+    /// Whether the column has a title, and anything in it.
+    bool is_shown(std::size_t column) const;
+};
+
+std::string to_csv(const Table& table);
+
+/// Aligned columns for a terminal.
+std::string to_text(const Table& table);
+
+}  // namespace wgx

@@ -1,0 +1,30 @@
+#include "core/statistics/summary.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+namespace wgx {
+
+double median(std::vector<double> samples) {
+    std::ranges::sort(samples);
+    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+}
+
+std::optional<Interval> median_interval(std::vector<double> samples) {
+    // The number of samples below the true median is binomial. Each tail may hold 2.5%.
+    const auto count = static_cast<double>(samples.size());
+    double log_chance = -count * std::numbers::ln2;
+    double tail = std::exp(log_chance);
+    std::size_t rank = 0;
+    while (tail <= 0.025) {
+        ++rank;
+        log_chance += std::log((count + 1) / static_cast<double>(rank) - 1);
+        tail += std::exp(log_chance);
+    }
+    if (rank == 0) return std::nullopt;
+    std::ranges::sort(samples);
+    return Interval{samples[rank - 1], samples[samples.size() - rank]};
+}
+
+}  // namespace wgx

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+namespace wgx {
+
+struct Interval {
+    double low = 0;
+    double high = 0;
+};
+
+/// `samples` must not be empty.
+double median(std::vector<double> samples);
+
+/// An interval that holds the true median at least 95% of the time, whatever the distribution.
+/// Fewer than six samples cannot give one.
+std::optional<Interval> median_interval(std::vector<double> samples);
+
+}  // namespace wgx

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/protocol/helper.hpp"
+
+namespace wgx {
+
+/// The helpers that one job works with, and what they have already said about each program.
+class Bench {
+public:
+    /// Without a device there is no worker to ask.
+    Bench(Helper& worker, Helper& analyzer, BlobStore& blobs, std::optional<Device> device)
+        : worker(worker), analyzer(analyzer), blobs(blobs), device(std::move(device)) {}
+
+    /// A compiler that crashes gives a failed build with that as its log.
+    const Built& build(const Program& program);
+    const Inspected& inspect(const Program& program);
+
+    /// The analyzer's signatures, or the driver's where only it can compile the program. Throws BuildError.
+    const std::vector<Signature>& signatures(const Program& program);
+
+    Helper& worker;
+    Helper& analyzer;
+    BlobStore& blobs;
+    const std::optional<Device> device;
+
+private:
+    std::map<Program, Built> built_;
+    std::map<Program, Inspected> inspected_;
+};
+
+}  // namespace wgx

@@ -1,0 +1,94 @@
+#pragma once
+
+#include "core/base/finding.hpp"
+#include "core/experiment/binder.hpp"
+#include "core/statistics/race.hpp"
+
+namespace wgx {
+
+/// Only `ok` can win. A `skipped` size was not reached before the sweep stopped.
+enum class Status : std::uint8_t {
+    ok,
+    wrong,
+    disputed,
+    unsafe,
+    invalid,
+    build_failed,
+    launch_failed,
+    crashed,
+    timeout,
+    skipped
+};
+
+constexpr auto enum_names(Status /*tag*/) {
+    return std::array{"ok",           "wrong",         "disputed", "unsafe",  "invalid",
+                      "build-failed", "launch-failed", "crashed",  "timeout", "skipped"};
+}
+
+/// What became of one configuration.
+struct Result {
+    /// Nothing for the driver's choice.
+    std::optional<Extent> local;
+    Parameters parameters;
+    /// As launched.
+    Extent global;
+    bool padded = false;
+    /// What the driver chose for a probe kernel with the same range and limit.
+    std::optional<Extent> driver_local;
+    std::optional<Extent> groups;
+    Status status = Status::skipped;
+    std::string reason;
+
+    std::optional<double> median_ns;
+    /// The median's 95% confidence interval.
+    std::optional<double> low_ns;
+    std::optional<double> high_ns;
+    std::optional<double> min_ns;
+    std::optional<double> max_ns;
+    i64 samples = 0;
+    bool tied_with_best = false;
+
+    /// Larger than CL_KERNEL_WORK_GROUP_SIZE, which NVIDIA's driver understates.
+    bool above_reported_limit = false;
+    std::optional<i64> local_memory_bytes;
+    std::optional<i64> registers;
+
+    WGX_FIELDS(local, parameters, global, padded, driver_local, groups, status, reason, median_ns, low_ns, high_ns,
+               min_ns, max_ns, samples, tied_with_best, above_reported_limit, local_memory_bytes, registers)
+    Configuration configuration() const { return {local, parameters}; }
+    const std::optional<Extent>& known_local() const { return local ? local : driver_local; }
+};
+
+/// An argument as it was swept.
+struct ArgumentSetup {
+    std::string name;
+    std::string type;
+    /// Bytes in the value, or in one element.
+    i64 size = 0;
+    std::string spec;
+
+    WGX_FIELDS(name, type, size, spec)
+};
+
+struct KernelResults {
+    std::string name;
+    std::string file;
+    /// The problem size, unpadded.
+    Extent global;
+    std::vector<ArgumentSetup> arguments;
+    std::optional<Result> best;
+    std::vector<Result> results;
+    /// Names what the outputs were checked against, and why that.
+    std::string reference;
+    /// How each output was compared.
+    std::map<std::string, std::string> checks;
+    StopReason stop_reason = StopReason::interrupted;
+    std::vector<Finding> findings;
+    /// The start of what one launch printed.
+    std::string printed;
+
+    WGX_FIELDS(name, file, global, arguments, best, results, reference, checks, stop_reason, findings, printed)
+    bool is_best(const Result& result) const { return best && best->configuration() == result.configuration(); }
+};
+
+}  // namespace wgx

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/sweep/bench.hpp"
+#include "core/sweep/results.hpp"
+
+namespace wgx {
+
+/// An experiment whose source has been read and compiled.
+struct OpenedExperiment {
+    Experiment experiment;
+    std::shared_ptr<Materials> materials;
+    /// All of the source's kernels, whether chosen or not.
+    std::vector<Signature> kernels;
+    /// A configuration in which the source compiles.
+    Configuration compiled_with;
+
+    /// The kernels that the experiment names, or all if it names none.
+    std::vector<Signature> chosen_kernels() const;
+};
+
+/// Throws InputError or BuildError.
+OpenedExperiment open_experiment(const Experiment& experiment, Bench& bench);
+
+/// Throws InputError if an experiment names a kernel or an argument that none of these has.
+void require_known_names(const std::vector<OpenedExperiment>& experiments);
+
+/// One kernel, with all that it needs to be launched.
+struct KernelSetup {
+    Experiment experiment;
+    std::shared_ptr<Materials> materials;
+    Signature signature;
+    /// A usual configuration, in which every expression can be worked out.
+    Configuration nominal;
+    /// The problem size in that configuration.
+    Extent global;
+
+    Binder binder(const Configuration& configuration) const {
+        return {experiment, *materials, signature, configuration};
+    }
+    std::vector<ArgumentSetup> arguments() const;
+};
+
+/// Throws InputError if no usual configuration can be worked out.
+KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kernel, Bench& bench);
+
+/// The local sizes that the experiment lists, in `dimensions` dimensions. Nothing stands for the driver's choice.
+std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions);
+
+}  // namespace wgx

@@ -1,0 +1,303 @@
+#include "core/sweep/verifier.hpp"
+
+#include <algorithm>
+
+#include "core/base/text.hpp"
+#include "core/sweep/candidates.hpp"
+
+namespace wgx {
+namespace {
+
+using Comparisons = std::map<std::string, Comparison>;
+
+const Difference* first_difference(const std::vector<Difference>& differences, const Comparisons& comparisons) {
+    const auto found = std::ranges::find_if(differences, [&](const Difference& each) {
+        const auto settled = comparisons.find(each.buffer);
+        return settled == comparisons.end() || settled->second == each.comparison;
+    });
+    return found == differences.end() ? nullptr : &*found;
+}
+
+std::vector<std::string> outputs_that_follow_local_size(const KernelSetup& setup) {
+    Configuration other = setup.nominal;
+    Extent& local = other.local.value();
+    for (int axis = 0; axis < local.dimensions; ++axis) local.sizes[axis] = local[axis] > 1 ? local[axis] / 2 : 2;
+    std::vector<std::string> names;
+    for (const Argument& argument : setup.signature.arguments) {
+        try {
+            const auto count = [&](const Configuration& each) {
+                return setup.binder(each).argument(argument).contents.count;
+            };
+            if (argument.written && count(setup.nominal) != count(other)) names.push_back(argument.name);
+        } catch (const InputError&) {
+            names.push_back(argument.name);
+        }
+    }
+    return names;
+}
+
+std::string check_text(Comparison comparison, const Layout& layout, std::optional<double> tolerance) {
+    if (comparison == Comparison::ignore) return "not compared";
+    std::string how = is_fold(comparison) ? "by its " + name_of(comparison) : "element by element";
+    if (comparison == Comparison::sorted) how = "in sorted order";
+    const auto real = std::ranges::find_if(layout.members, is_real, &Member::scalar);
+    if (real == layout.members.end()) return how + ", exactly";
+    return fmt::format("{}, within a relative {:g}", how, tolerance.value_or(default_tolerance(real->scalar)));
+}
+
+std::string label_of(const Trial& trial) {
+    return to_string(trial.result.configuration());
+}
+
+}  // namespace
+
+bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<void()>& request) {
+    try {
+        request();
+        return true;
+    } catch (const HelperLost& error) {
+        if (error.timed_out) {
+            trial.fail(
+                Status::timeout,
+                fmt::format("a launch did not finish in {:g} s; if it is only slow, raise --timeout", timeout_seconds));
+        } else {
+            trial.fail(Status::crashed, error.what());
+        }
+    } catch (const RequestFailed& error) {
+        if (error.kind == FailureKind::refused && trial.result.above_reported_limit) {
+            const auto registers = trial.limits.registers;
+            trial.fail(
+                Status::invalid,
+                fmt::format("{} work-items{} need more than a compute unit has: {}", trial.launch.local.value().items(),
+                            registers ? fmt::format(" of {} registers", *registers) : "", error.what()));
+        } else {
+            trial.fail(Status::launch_failed, error.what());
+        }
+    }
+    return false;
+}
+
+Verifier::Verifier(const KernelSetup& setup, Bench& bench, std::deque<CheckedTrial>& trials)
+    : setup_(setup), bench_(bench), trials_(trials), per_group_(outputs_that_follow_local_size(setup)) {
+    for (const Argument& argument : setup.signature.arguments) {
+        has_expected_ =
+            has_expected_ || find_text(setup.experiment.expected, setup.signature.name, argument.name) != nullptr;
+        comparisons_for({.name = argument.name});
+    }
+}
+
+/// Where several are given, the powers of two settle which one holds.
+std::vector<Comparison> Verifier::comparisons_for(const BoundArgument& output) const {
+    if (const std::string* const text = find_text(setup_.experiment.compare, setup_.signature.name, output.name)) {
+        const auto chosen = blaming("compare", "compare " + output.name, [&] { return parse_enum<Comparison>(*text); });
+        return chosen == Comparison::ignore ? std::vector<Comparison>{} : std::vector{chosen};
+    }
+    if (std::ranges::count(per_group_, output.name) > 0) return {Comparison::sum, Comparison::max, Comparison::min};
+    return {Comparison::elements};
+}
+
+std::vector<OutputRule> Verifier::rules_for(const Trial& trial) const {
+    const Configuration configuration = trial.result.configuration();
+    std::vector<OutputRule> rules;
+    for (const BoundArgument& argument : trial.launch.arguments) {
+        if (!argument.written) continue;
+        OutputRule rule{argument.name, comparisons_for(argument), setup_.binder(configuration).expected(argument)};
+        if (rule.expected && rule.comparisons.size() > 1) rule.comparisons.resize(1);
+        rules.push_back(std::move(rule));
+    }
+    return rules;
+}
+
+/// Kernels that are right for any size are right for powers of two, so those must all agree.
+bool Verifier::is_witness(const Trial& trial) const {
+    const Result& result = trial.result;
+    const bool is_required = result.local && setup_.signature.required_local &&
+                             setup_.signature.required_local->sizes == result.local->sizes;
+    return result.local && (is_required || all_powers_of_two(*result.local)) &&
+           std::ranges::all_of(result.parameters, [&](const auto& parameter) {
+               return parameter.second == 0 || is_power_of_two(parameter.second) ||
+                      parameter.second == setup_.nominal.parameters.at(parameter.first);
+           });
+}
+
+void Verifier::add_hidden_witnesses() {
+    constexpr int most_attempts = 12;
+    const bool must_settle = std::ranges::any_of(setup_.signature.arguments, [&](const Argument& argument) {
+        return comparisons_for({.name = argument.name}).size() > 1;
+    });
+    i64 missing = (must_settle ? 2 : 1) - std::ranges::count_if(trials_, [&](const Trial& each) {
+                      return each.is_viable() && is_witness(each);
+                  });
+    int attempts = 0;
+    for (const Extent& local :
+         power_of_two_sizes(setup_.global.dimensions, bench_.device.value().max_work_group_size)) {
+        if (missing <= 0 || attempts == most_attempts) return;
+        const Configuration configuration{local, setup_.nominal.parameters};
+        if (padded_to(setup_.global, local) != setup_.global || !setup_.binder(configuration).is_wanted() ||
+            std::ranges::any_of(trials_,
+                                [&](const Trial& each) { return each.result.configuration() == configuration; }))
+            continue;
+        ++attempts;
+        CheckedTrial& trial = trials_.emplace_back(CheckedTrial{plan_trial(setup_, configuration, bench_)});
+        trial.hidden = true;
+        if (trial.is_viable()) --missing;
+    }
+}
+
+std::vector<CheckedTrial*> Verifier::reference_candidates() {
+    if (!setup_.experiment.reference.empty()) {
+        const Configuration chosen{with_dimensions(parse_extent(setup_.experiment.reference), setup_.global.dimensions),
+                                   setup_.nominal.parameters};
+        const auto listed =
+            std::ranges::find(trials_, chosen, [](const Trial& each) { return each.result.configuration(); });
+        if (listed != trials_.end()) return {&*listed};
+        trials_.push_back({plan_trial(setup_, chosen, bench_)});
+        trials_.back().hidden = true;
+        return {&trials_.back()};
+    }
+    if (!has_expected_ && std::ranges::any_of(trials_, &Trial::is_viable)) add_hidden_witnesses();
+    std::vector<CheckedTrial*> candidates;
+    for (CheckedTrial& trial : trials_)
+        if (trial.is_viable()) candidates.push_back(&trial);
+    std::ranges::stable_sort(candidates, {}, [&](const Trial* trial) {
+        const Result& result = trial->result;
+        return std::tuple(!is_witness(*trial), !result.local, result.padded,
+                          result.local ? unusualness(*result.local) : 0);
+    });
+    return candidates;
+}
+
+void Verifier::launch(CheckedTrial& trial, bool as_reference) {
+    const double timeout = setup_.experiment.timeout_seconds;
+    const Check request{trial.launch, rules_for(trial), setup_.experiment.tolerance, as_reference};
+    if (!attempt_launch(trial, timeout, [&] { trial.checked = bench_.worker.ask(request, timeout); }))
+        trial.checked.reset();
+    if (trial.checked && !trial.checked->stray_write.empty()) {
+        trial.fail(Status::unsafe, trial.checked->stray_write + "; lengthen the buffer, or guard the write");
+        trial.checked.reset();
+        bench_.worker.discard();
+    }
+    if (as_reference && trial.checked) reference_generation_ = bench_.worker.generation();
+}
+
+void Verifier::establish_reference() {
+    const bool is_chosen = !setup_.experiment.reference.empty();
+    for (CheckedTrial* const trial : reference_candidates()) {
+        if (trial->is_viable()) launch(*trial, true);
+        if (is_chosen && !trial->checked)
+            blaming("reference", "reference " + label_of(*trial),
+                    [&] { throw InputError("it cannot run: {}; choose another", trial->result.reason); });
+        if (!trial->checked || (!is_chosen && !trial->checked->differences.empty())) continue;
+        reference_ = trial;
+        reference_outcome_ = *trial->checked;
+        const bool is_only_size =
+            setup_.signature.required_local && std::ranges::count_if(trials_, &Trial::is_viable) == 1;
+        if (is_witness(*trial)) authority_ = is_only_size ? Authority::required : Authority::power_of_two;
+        if (is_chosen) authority_ = Authority::chosen;
+        break;
+    }
+    if (has_expected_) authority_ = Authority::expected;
+}
+
+void Verifier::check(CheckedTrial& trial) {
+    if (reference_ == nullptr) return;
+    if (reference_generation_ != bench_.worker.generation()) {
+        CheckedTrial again{*reference_};
+        launch(again, true);
+        if (!again.checked)
+            return trial.fail(Status::launch_failed,
+                              fmt::format("it cannot be checked, as the reference {} failed when launched again: {}",
+                                          label_of(again), again.result.reason));
+    }
+    launch(trial, false);
+}
+
+void Verifier::test_repeatability() {
+    const Comparisons comparisons = settle_comparisons();
+    if (reference_ == nullptr || std::ranges::none_of(trials_, [&](const CheckedTrial& each) {
+            return each.checked && first_difference(each.checked->differences, comparisons) != nullptr;
+        }))
+        return;
+    CheckedTrial again{*reference_};
+    check(again);
+    if (again.checked) self_differences_ = again.checked->differences;
+}
+
+Comparisons Verifier::settle_comparisons() const {
+    Comparisons settled;
+    if (reference_ == nullptr) return settled;
+    for (const OutputRule& rule : rules_for(*reference_)) {
+        const auto holds = [&](Comparison comparison) {
+            return std::ranges::none_of(trials_, [&](const CheckedTrial& trial) {
+                return trial.checked && is_witness(trial) &&
+                       std::ranges::any_of(trial.checked->differences, [&](const Difference& each) {
+                           return each.buffer == rule.buffer && each.comparison == comparison;
+                       });
+            });
+        };
+        const auto found = std::ranges::find_if(rule.comparisons, holds);
+        const Comparison otherwise = rule.comparisons.empty() ? Comparison::ignore : rule.comparisons[0];
+        settled[rule.buffer] = found == rule.comparisons.end() ? otherwise : *found;
+    }
+    return settled;
+}
+
+std::string Verifier::reference_text() const {
+    if (authority_ == Authority::expected) return "the expected data";
+    if (reference_ == nullptr) return "";
+    constexpr std::array grounds{"", "as chosen", "the required size", "a power of two",
+                                 "as no power of two could run"};
+    return fmt::format("{} ({})", label_of(*reference_), grounds.at(static_cast<std::size_t>(authority_)));
+}
+
+void Verifier::judge(KernelResults& results) {
+    const Comparisons comparisons = settle_comparisons();
+    results.reference = reference_text();
+    std::string dispute;
+    if (const Difference* const own = first_difference(self_differences_, comparisons);
+        own != nullptr && !has_expected_)
+        dispute = fmt::format(
+            "two launches of {} disagree: {}. If the order of the output may vary, say how to compare it "
+            "with --compare",
+            label_of(*reference_), own->text);
+    for (const CheckedTrial& trial : trials_) {
+        const Difference* const difference =
+            trial.checked ? first_difference(trial.checked->differences, comparisons) : nullptr;
+        if (dispute.empty() && difference != nullptr &&
+            (authority_ == Authority::none || (authority_ == Authority::power_of_two && is_witness(trial))))
+            dispute = fmt::format(
+                "{} and {} disagree ({}), and nothing says which is right. Name the right size with "
+                "--reference, or give --expect or --compare",
+                label_of(trial), label_of(*reference_), difference->text);
+    }
+    for (CheckedTrial& trial : trials_) {
+        if (!trial.checked || !trial.is_viable()) continue;
+        if (!dispute.empty()) {
+            trial.fail(Status::disputed, dispute);
+        } else if (const Difference* const difference = first_difference(trial.checked->differences, comparisons)) {
+            trial.fail(Status::wrong,
+                       fmt::format("differs from {}: {}", has_expected_ ? results.reference : label_of(*reference_),
+                                   difference->text));
+        } else {
+            trial.fail(Status::ok, "");
+        }
+    }
+
+    if (reference_ == nullptr) return;
+    for (const BoundArgument& argument : reference_->launch.arguments)
+        if (argument.written)
+            results.checks[argument.name] =
+                check_text(comparisons.at(argument.name), argument.contents.layout, setup_.experiment.tolerance);
+    results.printed = reference_outcome_.printed;
+    if (reference_outcome_.changed_nothing)
+        results.findings.push_back({"no-output",
+                                    "A launch changes no buffer, so the times may not be of real work and no output "
+                                    "can be checked. Give data that passes the kernel's conditions."});
+    for (const std::string& name : reference_outcome_.only_nan)
+        results.findings.push_back(
+            {"only-nan", fmt::format("All that the kernel writes to {} is NaN, so comparing it proves "
+                                     "little. Give inputs in the range that the kernel expects.",
+                                     name)});
+}
+
+}  // namespace wgx

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <deque>
+
+#include "core/sweep/plan.hpp"
+
+namespace wgx {
+
+/// A trial, and what its one checked launch showed.
+struct CheckedTrial : Trial {
+    std::optional<Checked> checked;
+};
+
+/// Decides which configurations compute the right thing. It never takes a majority vote, since wrong sizes
+/// often agree with each other.
+class Verifier {
+public:
+    Verifier(const KernelSetup& setup, Bench& bench, std::deque<CheckedTrial>& trials);
+
+    /// Chooses and launches the reference, adding hidden trials if the listed ones cannot serve.
+    void establish_reference();
+
+    /// Launches a trial and compares its outputs. A launch that fails sets the trial's status.
+    void check(CheckedTrial& trial);
+
+    /// If any trial differs, finds out whether the reference even agrees with itself.
+    void test_repeatability();
+
+    /// Sets `ok`, `wrong` or `disputed` on every trial checked so far, and describes the checks in `results`.
+    void judge(KernelResults& results);
+
+private:
+    enum class Authority : std::uint8_t { expected, chosen, required, power_of_two, none };
+
+    std::vector<OutputRule> rules_for(const Trial& trial) const;
+    std::vector<Comparison> comparisons_for(const BoundArgument& output) const;
+    bool is_witness(const Trial& trial) const;
+    std::vector<CheckedTrial*> reference_candidates();
+    void add_hidden_witnesses();
+    void launch(CheckedTrial& trial, bool as_reference);
+    std::map<std::string, Comparison> settle_comparisons() const;
+    std::string reference_text() const;
+
+    const KernelSetup& setup_;
+    Bench& bench_;
+    std::deque<CheckedTrial>& trials_;
+    /// The outputs whose length changes with the local size.
+    std::vector<std::string> per_group_;
+    bool has_expected_ = false;
+    CheckedTrial* reference_ = nullptr;
+    Checked reference_outcome_;
+    Authority authority_ = Authority::none;
+    std::optional<u64> reference_generation_;
+    std::vector<Difference> self_differences_;
+};
+
+/// Runs a request that launches `trial`. If it fails, gives the trial the status and reason, and returns false.
+bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<void()>& request);
+
+}  // namespace wgx

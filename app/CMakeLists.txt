@@ -1,0 +1,21 @@
+find_library(WGX_QSCINTILLA qscintilla2_qt6 REQUIRED)
+
+wgx_library(engine PUBLIC wgx_report)
+wgx_library(plots PUBLIC wgx_report Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg)
+wgx_library(cli PUBLIC wgx_engine PRIVATE CLI11::CLI11)
+wgx_library(gui PUBLIC wgx_engine wgx_plots ${WGX_QSCINTILLA})
+set_target_properties(wgx_plots wgx_gui PROPERTIES AUTOMOC ON)
+target_compile_definitions(wgx_cli PRIVATE WGX_VERSION="${PROJECT_VERSION}")
+
+function(wgx_program name folder library destination)
+    add_executable(${name} ${folder}/main.cpp)
+    target_link_libraries(${name} PRIVATE ${library})
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${destination})
+    install(TARGETS ${name} DESTINATION ${destination})
+endfunction()
+
+wgx_program(wgx-worker worker wgx_opencl ${helper_folder})
+wgx_program(wgx-analyzer analyzer wgx_analysis ${helper_folder})
+wgx_program(wgx-renderer renderer wgx_plots ${helper_folder})
+wgx_program(wgx cli wgx_cli bin)
+wgx_program(workgroup-explorer gui wgx_gui bin)

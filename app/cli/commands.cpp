@@ -1,0 +1,113 @@
+#include "app/cli/commands.hpp"
+
+#include <algorithm>
+
+#include "app/cli/options.hpp"
+#include "app/cli/report_text.hpp"
+#include "app/cli/terminal.hpp"
+#include "app/engine/engine.hpp"
+#include "core/base/files.hpp"
+#include "core/experiment/build_log.hpp"
+#include "core/experiment/experiment_file.hpp"
+
+namespace wgx {
+namespace {
+
+constexpr int done = 0, nothing_usable = 1, bad_input = 2;
+
+void print_error(const std::string& message) {
+    fmt::print(stderr, "wgx: {}\n", printable(message));
+}
+
+/// Refuses before the work, not after it, what would lose its results or overwrite its input.
+void require_good_outputs(const Options& options) {
+    namespace fs = std::filesystem;
+    if (std::ranges::count(options.exports, "-", [](const auto& entry) { return entry.second; }) > 1)
+        throw InputError("only one export can go to standard output");
+    for (const auto& [format, path] : options.exports) {
+        std::error_code absent;
+        if (path.empty() || !fs::is_directory(fs::absolute(path).parent_path(), absent))
+            throw InputError("cannot write {}: its folder does not exist", path);
+        for (const std::string& input : options.files)
+            if (fs::equivalent(path, input, absent))
+                throw InputError("--{} would overwrite the input {}; give another name", name_of(format), input);
+    }
+    if (!options.save_path.empty() && (!is_experiment_file(options.save_path) || options.files.size() != 1))
+        throw InputError("--save takes one input file, and a name that ends in .wgx.toml");
+}
+
+/// Prints the report unless an export takes standard output, and writes each export even if another fails.
+template <class AnyReport>
+int deliver(const AnyReport& report, const Options& options, int status) {
+    if (std::ranges::none_of(options.exports, [](const auto& entry) { return entry.second == "-"; }))
+        fmt::print("{}", printable(report_text(report)));
+    for (const auto& [format, path] : options.exports) {
+        try {
+            std::string bytes;
+            if constexpr (requires { export_bytes(report, ExportFormat{}); }) {
+                bytes = export_bytes(report, format);
+            } else {
+                bytes = to_json_text(report);
+            }
+            path == "-" ? fmt::print("{}", bytes) : write_file(path, bytes);
+        } catch (const Error& error) {
+            print_error(error.what());
+            status = bad_input;
+        }
+    }
+    return status;
+}
+
+int list_devices(const Options& options) {
+    const DevicesReport report{.devices = Engine().devices()};
+    if (report.devices.empty()) print_error(no_device_advice);
+    return deliver(report, options, report.devices.empty() ? nothing_usable : done);
+}
+
+int inspect(const Options& options) {
+    const Experiment experiment = experiments_from(options).at(0);
+    const Inspection inspection = Engine().inspect(experiment, options.device);
+    if (!inspection.errors.empty()) throw BuildError(inspection.errors);
+    return deliver(InspectReport{.kernels = inspection.kernels}, options, done);
+}
+
+int sweep(const Options& options) {
+    const std::vector<Experiment> experiments = experiments_from(options);
+    if (!options.save_path.empty()) save_experiment(experiments.at(0), options.save_path);
+    const std::stop_token stop = stop_on_interrupt();
+    const Report report = [&] {
+        ProgressLine line;
+        return Engine().sweep(
+            experiments, options.device.value_or(""),
+            [&](const Report&, const Progress& progress) { line.show(progress); }, stop);
+    }();
+    for (const Finding& error : report.errors) print_error(to_string(error));
+    return deliver(report, options, fastest_kernel(report) != nullptr ? done : nothing_usable);
+}
+
+int run(const Options& options) {
+    require_good_outputs(options);
+    if (options.command == "devices") return list_devices(options);
+    if (options.command == "inspect") return inspect(options);
+    if (options.command == "show") return deliver(load_report(options.files.at(0)), options, done);
+    return sweep(options);
+}
+
+}  // namespace
+
+int run_command_line(int argc, const char* const* argv) {
+    try {
+        const auto parsed = parse_options(argc, argv);
+        return std::holds_alternative<int>(parsed) ? std::get<int>(parsed) : run(std::get<Options>(parsed));
+    } catch (const InputError& error) {
+        print_error(error.what());
+        return bad_input;
+    } catch (const BuildError& error) {
+        for (const Finding& finding : error.findings) print_error(to_string(finding));
+    } catch (const std::exception& error) {
+        print_error(error.what());
+    }
+    return nothing_usable;
+}
+
+}  // namespace wgx

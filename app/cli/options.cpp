@@ -1,0 +1,151 @@
+#include "app/cli/options.hpp"
+
+#include <CLI/CLI.hpp>
+
+#include "core/base/text.hpp"
+#include "core/experiment/experiment_file.hpp"
+
+namespace wgx {
+namespace {
+
+template <class T>
+CLI::Option* add_flag_with(CLI::App& command, const char* name, T& target, const char* shape, const char* help) {
+    return command.add_option(name, target, help)->option_text(shape)->allow_extra_args(false);
+}
+
+void add_experiment_flags(CLI::App& command, Options& options) {
+    ExperimentFlags& flags = options.flags;
+    add_flag_with(command, "--device", options.device, "INDEX|TEXT",
+                  "A device from 'wgx devices' (default: the first GPU)");
+    add_flag_with(command, "--kernel", flags.kernels, "NAME", "Repeat to compare (default: all in the file)");
+    add_flag_with(command, "--global", flags.global, "SIZE", "The problem size, such as 4096 or 318x319");
+    add_flag_with(command, "--local", flags.local, "SIZE,...",
+                  "Such as 32x8,16x16,driver (default: a well-chosen set)");
+    add_flag_with(command, "--pad", flags.padding, "WHEN", "Round the global size up: auto, always or never");
+    add_flag_with(command, "--arg", flags.arguments, "NAME=SPEC",
+                  "Such as n=4096, in=random(n) or tile=local(local.size)");
+    add_flag_with(command, "-D,--define", flags.defines, "NAME[=TEXT]",
+                  "A macro; braces hold an expression: 'TILE={local.x}'");
+    add_flag_with(command, "-I,--include", flags.include_folders, "DIR", "Search here for headers");
+    add_flag_with(command, "--before", flags.before, "FILE", "Source to put before the kernel's file");
+    add_flag_with(command, "--after", flags.after, "FILE", "Source to put after it");
+    add_flag_with(command, "--options", flags.options, "TEXT", "Build options, as in --options=-cl-fast-relaxed-math");
+    add_flag_with(command, "--param", flags.parameters, "NAME=1,2,4", "A further tunable, for macros and expressions");
+    add_flag_with(command, "--where", flags.where, "CONDITION", "Keep only these configurations: 'local.x==local.y'");
+    add_flag_with(command, "--seed", flags.seed, "N", "For random data (default: 1)");
+}
+
+void add_sweep_flags(CLI::App& command, Options& options) {
+    ExperimentFlags& flags = options.flags;
+    add_flag_with(command, "--reference", flags.reference, "SIZE", "The local size whose output is right");
+    add_flag_with(command, "--expect", flags.expected, "BUFFER=SPEC", "The right output, such as out=file(out.npy)");
+    add_flag_with(command, "--compare", flags.compare, "BUFFER=HOW", "elements, sum, min, max, sorted or ignore");
+    add_flag_with(command, "--tolerance", flags.tolerance, "FRACTION", "For floats (default: 1e-4; 1e-9 for double)");
+    add_flag_with(command, "--timeout", flags.timeout_seconds, "SECONDS", "For one launch (default: 10)");
+    add_flag_with(command, "--save", options.save_path, "FILE", "Save the set-up as a *.wgx.toml experiment");
+}
+
+void add_export_flags(CLI::App& command, Options& options, bool json_only = false) {
+    constexpr std::array helps{"Write the report; - is standard output", "Write the table", "Write the picture",
+                               "Write the picture, as vectors"};
+    for (std::size_t i = 0; i < (json_only ? 1 : helps.size()); ++i) {
+        const auto format = static_cast<ExportFormat>(i);
+        command
+            .add_option_function<std::string>(
+                "--" + name_of(format), [&options, format](const std::string& path) { options.exports[format] = path; },
+                helps[i])
+            ->option_text("FILE");
+    }
+}
+
+void append_all(std::vector<std::string>& to, const std::vector<std::string>& more) {
+    to.insert(to.end(), more.begin(), more.end());
+}
+
+std::vector<std::string> comma_separated(const std::vector<std::string>& lists) {
+    std::vector<std::string> items;
+    for (const std::string& list : lists) append_all(items, split(list, ','));
+    return items;
+}
+
+void assign_all(ArgumentTexts& texts, std::vector<std::string> assignments, std::string_view shape) {
+    // Shared entries go first, so that they do not drop a single kernel's from the same command.
+    std::ranges::stable_partition(assignments,
+                                  [](const std::string& each) { return each.find('.') >= each.find('='); });
+    for (const std::string& assignment : assignments) {
+        const auto [name, text] = split_assignment(assignment, shape);
+        override_text(texts, name, text);
+    }
+}
+
+void apply_flags(const ExperimentFlags& flags, Experiment& experiment) {
+    if (!flags.kernels.empty()) experiment.kernels = comma_separated(flags.kernels);
+    if (!flags.local.empty()) experiment.local = comma_separated(flags.local);
+    if (flags.padding)
+        experiment.padding = blaming("pad", "--pad", [&] { return parse_enum<Padding>(*flags.padding); });
+    if (flags.tolerance) experiment.tolerance = flags.tolerance;
+    experiment.global = flags.global.value_or(experiment.global);
+    experiment.options = flags.options.value_or(experiment.options);
+    experiment.reference = flags.reference.value_or(experiment.reference);
+    experiment.timeout_seconds = flags.timeout_seconds.value_or(experiment.timeout_seconds);
+    experiment.seed = flags.seed.value_or(experiment.seed);
+    append_all(experiment.defines, flags.defines);
+    append_all(experiment.include_folders, flags.include_folders);
+    append_all(experiment.before, flags.before);
+    append_all(experiment.after, flags.after);
+    append_all(experiment.where, flags.where);
+    for (const std::string& parameter : flags.parameters) add_parameter(experiment, parameter);
+    assign_all(experiment.arguments, flags.arguments, "NAME=SPEC");
+    assign_all(experiment.compare, flags.compare, "BUFFER=sum");
+    assign_all(experiment.expected, flags.expected, "BUFFER=file(PATH)");
+}
+
+}  // namespace
+
+std::variant<Options, int> parse_options(int argc, const char* const* argv) {
+    Options options;
+    CLI::App app("Finds the work-group size that an OpenCL kernel should use, and why.", "wgx");
+    app.set_version_flag("--version", WGX_VERSION);
+    app.require_subcommand(1);
+
+    add_export_flags(*app.add_subcommand("devices", "List the OpenCL devices and their limits"), options, true);
+
+    CLI::App& inspect = *app.add_subcommand("inspect", "List a file's kernels and their arguments");
+    inspect.add_option("FILE", options.files, "A .cl file or a *.wgx.toml experiment")->required()->expected(1);
+    add_experiment_flags(inspect, options);
+    add_export_flags(inspect, options, true);
+
+    CLI::App& sweep = *app.add_subcommand("sweep", "Time and check kernels at many local sizes");
+    sweep.add_option("FILE", options.files, ".cl files or *.wgx.toml experiments")->required();
+    add_experiment_flags(sweep, options);
+    add_sweep_flags(sweep, options);
+    add_export_flags(sweep, options);
+
+    CLI::App& show = *app.add_subcommand("show", "Print or export a saved report again");
+    show.add_option("REPORT", options.files, "A report saved with --json")->required()->expected(1);
+    add_export_flags(show, options);
+
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::ParseError& error) {
+        if (app.get_subcommands().empty() && error.get_exit_code() != 0) {
+            std::cerr << "wgx: give one of the subcommands below\n\n" << app.help();
+            return 2;
+        }
+        return app.exit(error) == 0 ? 0 : 2;
+    }
+    options.command = app.get_subcommands().at(0)->get_name();
+    return options;
+}
+
+std::vector<Experiment> experiments_from(const Options& options) {
+    std::vector<Experiment> experiments;
+    for (const std::string& file : options.files) {
+        // Paths in flags start at the current folder, so the file's own are made to start there too.
+        experiments.push_back(moved_to(load_experiment(file), ""));
+        apply_flags(options.flags, experiments.back());
+    }
+    return experiments;
+}
+
+}  // namespace wgx

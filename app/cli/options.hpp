@@ -1,0 +1,51 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "app/engine/exports.hpp"
+
+namespace wgx {
+
+/// The flags that describe or change an experiment, as typed.
+struct ExperimentFlags {
+    std::vector<std::string> kernels;
+    std::optional<std::string> global;
+    std::vector<std::string> local;
+    std::optional<std::string> padding;
+    std::vector<std::string> arguments;
+    std::vector<std::string> defines;
+    std::vector<std::string> include_folders;
+    std::vector<std::string> before;
+    std::vector<std::string> after;
+    std::optional<std::string> options;
+    std::vector<std::string> parameters;
+    std::vector<std::string> where;
+    std::optional<std::string> reference;
+    std::vector<std::string> compare;
+    std::vector<std::string> expected;
+    std::optional<double> tolerance;
+    std::optional<double> timeout_seconds;
+    std::optional<i64> seed;
+};
+
+struct Options {
+    std::string command;
+    std::vector<std::string> files;
+    std::optional<std::string> device;
+    ExperimentFlags flags;
+    std::string save_path;
+    /// "-" is standard output.
+    std::map<ExportFormat, std::string> exports;
+};
+
+/// Gives an exit status instead if it has printed help or a usage error.
+std::variant<Options, int> parse_options(int argc, const char* const* argv);
+
+/// Loads each file, and lays the flags over it.
+std::vector<Experiment> experiments_from(const Options& options);
+
+}  // namespace wgx

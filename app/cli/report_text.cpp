@@ -1,0 +1,66 @@
+#include "app/cli/report_text.hpp"
+
+#include "core/base/text.hpp"
+#include "core/experiment/build_log.hpp"
+#include "core/report/results_table.hpp"
+
+namespace wgx {
+namespace {
+
+std::string findings_text(const std::vector<Finding>& findings) {
+    std::string text;
+    for (const Finding& finding : findings) text += fmt::format("  [{}] {}\n", finding.kind, to_string(finding));
+    return text;
+}
+
+std::string kernel_text(const KernelResults& kernel, const Device& device) {
+    Table table = results_table({&kernel, 1});
+    table.columns[0].title.clear();
+    std::string previous;
+    for (auto& row : table.rows) {
+        std::string& note = row.back().shown;
+        if (std::exchange(previous, note) == note && note.size() > 40) note = "as above";
+    }
+    std::string text = fmt::format("{} on {}, problem size {}\n{}", kernel.name, device.name, to_string(kernel.global),
+                                   to_text(table));
+    if (const std::string method = method_of(kernel); !method.empty()) text += "  " + method + "\n";
+    text += findings_text(kernel.findings);
+    if (!kernel.printed.empty())
+        text += "  One launch printed:\n  | " + replace_all(trim(kernel.printed), "\n", "\n  | ") + "\n";
+    return text;
+}
+
+}  // namespace
+
+std::string report_text(const Report& report) {
+    std::string text;
+    for (const KernelResults& kernel : report.kernels) text += kernel_text(kernel, report.device) + "\n";
+    return text + report.verdict + "\n";
+}
+
+std::string report_text(const DevicesReport& report) {
+    std::string text;
+    for (const Device& device : report.devices) {
+        const bool is_default = &device == &choose_device(report.devices, "");
+        text += fmt::format("{}  {} ({}{})\n", device.index, device.name, name_of(device.type),
+                            is_default ? ", the default" : "");
+        for (const DeviceFact& fact : describe(device)) text += fmt::format("   {:<20}{}\n", fact.label, fact.value);
+    }
+    return text;
+}
+
+std::string report_text(const InspectReport& report) {
+    std::string text;
+    for (const InspectedKernel& kernel : report.kernels) {
+        Table table{{{"", "Argument"}, {"", "Type"}, {"", "Bytes"}, {"", "Spec"}}, {}};
+        for (const ArgumentSetup& argument : kernel.arguments)
+            table.rows.push_back({text_cell(argument.name), text_cell(argument.type),
+                                  argument.size > 0 ? count_cell(argument.size) : Cell{}, text_cell(argument.spec)});
+        text += fmt::format("{} (line {}){}\n{}\n", kernel.name, kernel.line,
+                            kernel.required_local ? ", requires local size " + to_string(*kernel.required_local) : "",
+                            to_text(table));
+    }
+    return text;
+}
+
+}  // namespace wgx

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "core/report/json_files.hpp"
+
+namespace wgx {
+
+std::string report_text(const Report& report);
+std::string report_text(const DevicesReport& report);
+std::string report_text(const InspectReport& report);
+
+}  // namespace wgx

@@ -1,0 +1,113 @@
+#include "app/engine/engine.hpp"
+
+#include <algorithm>
+
+#include "core/base/files.hpp"
+#include "core/experiment/build_log.hpp"
+#include "core/experiment/experiment_file.hpp"
+
+namespace wgx {
+namespace {
+
+/// Sets up every kernel before any runs, so that bad input is refused at once.
+std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, Bench& bench, Report& report) {
+    std::vector<OpenedExperiment> opened;
+    for (const Experiment& experiment : experiments) {
+        report.experiments.push_back(experiment);
+        report.experiments.back().folder =
+            std::filesystem::absolute(experiment.locate(".")).lexically_normal().string();
+        report.sources.merge(load_source(experiment).files);
+        opened.push_back(open_experiment(experiment, bench));
+    }
+    require_known_names(opened);
+    std::vector<KernelSetup> setups;
+    for (const OpenedExperiment& each : opened)
+        for (const Signature& kernel : each.chosen_kernels()) setups.push_back(set_up_kernel(each, kernel, bench));
+    return setups;
+}
+
+}  // namespace
+
+Problem problem_of(const std::exception& error) {
+    const auto* const input = dynamic_cast<const InputError*>(&error);
+    return {input != nullptr ? input->setting : "", error.what()};
+}
+
+Bench Engine::begin_job(const std::optional<std::string>& device, const std::stop_token& stop) {
+    blobs_ = std::make_unique<BlobStore>();
+    worker_.begin_job(*blobs_, stop);
+    analyzer_.begin_job(*blobs_, stop);
+    if (device) worker_.start();
+    analyzer_.start();
+    std::optional<Device> opened;
+    if (device) {
+        worker_.set_opening_request({});
+        opened = worker_.ask(OpenDevice{*device});
+        worker_.set_opening_request(OpenDevice{std::to_string(opened->index)});
+    }
+    return {worker_, analyzer_, *blobs_, opened};
+}
+
+std::vector<Device> Engine::devices(const std::stop_token& stop) {
+    const BlobStore none;
+    worker_.begin_job(none, stop);
+    worker_.start();
+    return worker_.ask(ListDevices{}).devices;
+}
+
+Inspection Engine::inspect(const Experiment& experiment, const std::optional<std::string>& device,
+                           const std::stop_token& stop) {
+    Inspection inspection{.sources = load_source(experiment).files};
+    Bench bench = begin_job(device, stop);
+    try {
+        const OpenedExperiment opened = open_experiment(experiment, bench);
+        for (const Signature& kernel : opened.kernels)
+            inspection.kernels.push_back(
+                {kernel.name, kernel.line, kernel.required_local, KernelSetup{experiment, {}, kernel}.arguments()});
+        require_known_names({opened});
+        for (const Signature& kernel : opened.chosen_kernels()) set_up_kernel(opened, kernel, bench);
+    } catch (const BuildError& error) {
+        inspection.errors = error.findings;
+    } catch (const InputError& error) {
+        if (inspection.kernels.empty()) throw;
+        inspection.problem = problem_of(error);
+    }
+    return inspection;
+}
+
+Report Engine::sweep(const std::vector<Experiment>& experiments, const std::string& device,
+                     const SweepListener& listener, const std::stop_token& stop) {
+    Report report;
+    try {
+        Bench bench = begin_job(device, stop);
+        report.device = bench.device.value();
+        const std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
+        for (const KernelSetup& setup : setups) {
+            const auto done = static_cast<double>(report.kernels.size());
+            sweep_kernel(setup, bench, report.kernels.emplace_back(), [&](const Progress& progress) {
+                if (stop.stop_requested()) throw Cancelled();
+                if (listener)
+                    listener(report, {setup.signature.name + ": " + progress.activity,
+                                      (done + progress.fraction) / static_cast<double>(setups.size())});
+            });
+        }
+    } catch (const BuildError& error) {
+        report.errors = error.findings;
+    } catch (const Cancelled&) {
+        report.stopped = true;
+    }
+    report.verdict = verdict_of(report);
+    return report;
+}
+
+std::vector<std::string> example_files() {
+    std::vector<std::string> paths;
+    std::error_code absent;
+    for (const auto& entry :
+         std::filesystem::directory_iterator(installed_path("share/workgroup-explorer/kernels"), absent))
+        if (is_experiment_file(entry.path().string())) paths.push_back(entry.path().string());
+    std::ranges::sort(paths);
+    return paths;
+}
+
+}  // namespace wgx

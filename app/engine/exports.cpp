@@ -1,0 +1,31 @@
+#include "app/engine/exports.hpp"
+
+#include "app/engine/helper_process.hpp"
+#include "core/base/text.hpp"
+#include "core/report/json_files.hpp"
+#include "core/report/results_table.hpp"
+
+namespace wgx {
+namespace {
+
+/// A helper does the drawing, so that `wgx` pays for loading Qt only when it is asked for a picture.
+std::string render_image(const std::string& figure, ExportFormat format, const std::string& json) {
+    Process renderer({helper_path("renderer"), figure, name_of(format)}, true);
+    renderer.send(json);
+    renderer.close_input_when_sent();
+    while (renderer.exchange(std::chrono::seconds(1))) {
+    }
+    if (const std::string ending = renderer.finish(); !ending.empty() || renderer.output.empty())
+        throw Error(
+            fmt::format("cannot draw the picture: the renderer ended with {}: {}", ending, trim(renderer.errors)));
+    return std::move(renderer.output);
+}
+
+}  // namespace
+
+std::string export_bytes(const Report& report, ExportFormat format) {
+    if (format == ExportFormat::csv) return to_csv(results_table(report.kernels));
+    return format == ExportFormat::json ? to_json_text(report) : render_image("timings", format, to_json_text(report));
+}
+
+}  // namespace wgx

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <array>
+
+#include "core/report/report.hpp"
+
+namespace wgx {
+
+enum class ExportFormat : std::uint8_t { json, csv, png, svg };
+
+constexpr auto enum_names(ExportFormat /*tag*/) {
+    return std::array{"json", "csv", "png", "svg"};
+}
+
+/// The bytes of the file. Both front ends export through this, so their files are the same.
+std::string export_bytes(const Report& report, ExportFormat format);
+
+}  // namespace wgx

@@ -1,0 +1,102 @@
+#include "app/engine/helper_process.hpp"
+
+#include "core/base/files.hpp"
+#include "core/base/text.hpp"
+
+namespace wgx {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr std::chrono::milliseconds stop_check_interval{25};
+/// Far above any real build, fill or comparison; it is there so that a frozen helper cannot hang a script.
+constexpr double preparation_seconds = 300;
+/// Restoring large buffers happens inside a launch's time.
+constexpr double launch_grace_seconds = 0.25;
+
+Clock::time_point after(double seconds) {
+    return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+}
+
+}  // namespace
+
+std::string helper_path(const std::string& role) {
+    return installed_path("libexec/workgroup-explorer/wgx-" + role).string();
+}
+
+void HelperProcess::begin_job(const BlobStore& blobs, std::stop_token stop) {
+    blobs_ = &blobs;
+    stop_ = std::move(stop);
+}
+
+void HelperProcess::start() {
+    // One that died while idle is no fault of the next request.
+    if (process_ && !process_->exchange({})) discard();
+    if (process_) return;
+    process_ = std::make_unique<Process>(std::vector{helper_path(role_)}, true);
+    is_new_ = true;
+}
+
+void HelperProcess::discard() {
+    process_.reset();
+    ++generation_;
+}
+
+void HelperProcess::send_frame(std::string_view bytes) {
+    process_->send(frame_header(bytes.size()));
+    process_->send(bytes);
+}
+
+void HelperProcess::report_death() {
+    const std::string ending = process_->finish();
+    const std::string last_words = split(trim(process_->errors), '\n').back().substr(0, 300);
+    throw HelperLost(false, fmt::format("the {} ended with {}{}{}", role_, ending.empty() ? "no reply" : ending,
+                                        last_words.empty() ? "" : ": ", last_words));
+}
+
+Message HelperProcess::exchange(const Message& request, double launch_seconds) {
+    if (stop_.stop_requested()) throw Cancelled();
+    if (!process_) start();
+    try {
+        if (std::exchange(is_new_, false) && opening_request_) converse(*opening_request_, 0);
+        return converse(request, launch_seconds);
+    } catch (...) {
+        // Its reply would be taken for the next request's.
+        discard();
+        throw;
+    }
+}
+
+Message HelperProcess::converse(const Message& request, double launch_seconds) {
+    process_->errors.clear();
+    send_frame(encode(request));
+    auto deadline = after(preparation_seconds);
+    for (;;) {
+        while (const auto frame = take_frame(process_->output)) {
+            Message message = decode(*frame);
+            if (const auto* const hello = std::get_if<Hello>(&message)) {
+                if (hello->version != protocol_version)
+                    throw Error(fmt::format("the {} speaks protocol {}, not {}; install matching versions", role_,
+                                            hello->version, protocol_version));
+            } else if (const auto* const need = std::get_if<NeedBlob>(&message)) {
+                send_frame(*blobs_->get(need->id));
+            } else if (std::holds_alternative<Started>(message)) {
+                deadline = after(launch_seconds + launch_grace_seconds);
+            } else if (std::holds_alternative<Finished>(message)) {
+                deadline = after(preparation_seconds);
+            } else {
+                return message;
+            }
+        }
+        if (stop_.stop_requested()) throw Cancelled();
+        if (while_waiting) while_waiting();
+        if (Clock::now() > deadline) {
+            // Waits, since a kernel that is still running would spoil the next size's time.
+            process_->finish();
+            throw HelperLost(true, fmt::format("the {} did not answer in time", role_));
+        }
+        if (!process_->exchange(stop_check_interval)) report_death();
+    }
+}
+
+}  // namespace wgx

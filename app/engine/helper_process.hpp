@@ -1,0 +1,47 @@
+#pragma once
+
+#include <memory>
+#include <stop_token>
+
+#include "core/base/process.hpp"
+#include "core/protocol/helper.hpp"
+
+namespace wgx {
+
+/// Starts a helper when it is first needed, and again after it dies.
+class HelperProcess final : public Helper {
+public:
+    /// `role` is "worker" or "analyzer".
+    explicit HelperProcess(std::string role) : role_(std::move(role)) {}
+
+    /// Sets what the requests of the next job draw on, and what cancels them.
+    void begin_job(const BlobStore& blobs, std::stop_token stop);
+
+    /// Starts the process now, so that it loads while we do something else.
+    void start();
+
+    /// A request that every later process is sent first, to put it in the state of this one.
+    void set_opening_request(std::optional<Message> request) { opening_request_ = std::move(request); }
+
+    void discard() override;
+    u64 generation() const override { return generation_; }
+
+private:
+    Message exchange(const Message& request, double launch_seconds) override;
+    Message converse(const Message& request, double launch_seconds);
+    void send_frame(std::string_view bytes);
+    [[noreturn]] void report_death();
+
+    std::string role_;
+    std::unique_ptr<Process> process_;
+    bool is_new_ = false;
+    u64 generation_ = 0;
+    std::optional<Message> opening_request_;
+    const BlobStore* blobs_ = nullptr;
+    std::stop_token stop_;
+};
+
+/// The path of a private program, such as "worker".
+std::string helper_path(const std::string& role);
+
+}  // namespace wgx

@@ -1,0 +1,100 @@
+#include "app/gui/arguments_form.hpp"
+
+#include <QMenu>
+
+#include "app/gui/widgets.hpp"
+#include "app/plots/style.hpp"
+
+namespace wgx {
+namespace {
+
+constexpr const char* spec_help =
+    "A scalar: 4096, rows*columns, 0.5\nA vector or struct: {2.0, 100} or {scale=2.0, count=100}\n"
+    "A buffer: zeros(N), fill(N, V), ramp(N, STEP), random(N), random(N, LOW, HIGH), file(PATH)\n"
+    "A __local argument: local(N)\nExpressions may use scalars, parameters, global.x, local.x and groups.x (also .y, "
+    ".z, .size).";
+
+}  // namespace
+
+ArgumentsForm::ArgumentsForm(Session& session) : session_(session), form_(new QFormLayout(this)) {
+    form_->setContentsMargins({});
+    form_->setRowWrapPolicy(QFormLayout::WrapLongRows);
+    form_->setVerticalSpacing(3);
+    connect(&session, &Session::inspectionChanged, this, &ArgumentsForm::refresh);
+    connect(&session, &Session::experimentReplaced, this, [this] { keys_ = {""}; });
+}
+
+std::vector<ArgumentsForm::Row> ArgumentsForm::wantedRows() const {
+    std::vector<Row> rows;
+    for (const InspectedKernel& kernel : session_.inspection().kernels) {
+        if (!session_.isChosen(kernel.name)) continue;
+        for (const ArgumentSetup& argument : kernel.arguments) {
+            const std::string own = kernel.name + "." + argument.name;
+            const std::string key = session_.experiment().arguments.contains(own) ? own : argument.name;
+            auto row = std::ranges::find(rows, key, &Row::key);
+            if (row == rows.end()) {
+                const auto sibling = std::find_if(rows.rbegin(), rows.rend(),
+                                                  [&](const Row& each) { return each.argument.name == argument.name; });
+                row = rows.insert(sibling == rows.rend() ? rows.end() : sibling.base(), {key, argument});
+            }
+            row->kernels.push_back(kernel.name);
+        }
+    }
+    return rows;
+}
+
+void ArgumentsForm::addRow(const Row& row) {
+    auto* const field = new SettingField(session_, "arg:" + row.argument.name,
+                                         [key = row.key](Experiment& experiment, const std::string& text) {
+                                             experiment.arguments[key] = text;
+                                             if (text.empty()) experiment.arguments.erase(key);
+                                         });
+    const ArgumentTexts& given = session_.experiment().arguments;
+    field->setText(given.contains(row.key) ? given.at(row.key) : "");
+    QLineEdit& editor = field->editor();
+    editor.setAccessibleName(tr("Argument %1").arg(qt(row.key)));
+    editor.setToolTip(plain_tooltip(spec_help));
+    editor.setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(&editor, &QWidget::customContextMenuRequested, this,
+            [this, key = row.key, &editor](QPoint at) { showMenu(key, editor, at); });
+
+    auto* const label = new QLabel(
+        QString("%1 <span style='color:%2'>%3</span>")
+            .arg(qt(row.key).toHtmlEscaped(), shade(palette(), 0.6).name(), qt(row.argument.type).toHtmlEscaped()));
+    label->setTextFormat(Qt::RichText);
+    label->setBuddy(field);
+    form_->addRow(label, field);
+    fields_[row.key] = field;
+}
+
+void ArgumentsForm::refresh() {
+    // While the source does not build, the last rows stay, with all that was typed in them.
+    if (!session_.inspection().errors.empty() && keys_ != std::vector<std::string>{""}) return;
+    const std::vector<Row> rows = wantedRows();
+    std::vector<std::string> keys;
+    keys.reserve(rows.size());
+    for (const Row& row : rows) keys.push_back(row.key + " " + row.argument.type);
+    if (std::exchange(keys_, keys) != keys) {
+        while (form_->rowCount() > 0) form_->removeRow(0);
+        fields_.clear();
+        for (const Row& row : rows) addRow(row);
+    }
+}
+
+void ArgumentsForm::showMenu(const std::string& key, QLineEdit& editor, QPoint position) {
+    QMenu* const menu = editor.createStandardContextMenu();
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addSeparator();
+    for (const Row& row : wantedRows()) {
+        if (row.key != key || row.kernels.size() < 2) continue;
+        for (const std::string& kernel : row.kernels)
+            menu->addAction(tr("Set apart for %1").arg(qt(kernel)), this, [this, kernel, argument = row.argument] {
+                session_.edit("", [&](Experiment& experiment) {
+                    experiment.arguments[kernel + "." + argument.name] = argument.spec;
+                });
+            });
+    }
+    menu->popup(editor.mapToGlobal(position));
+}
+
+}  // namespace wgx

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <QTabWidget>
+
+#include "app/gui/session.hpp"
+
+class QListWidget;
+class QPlainTextEdit;
+
+namespace wgx {
+
+/// Build errors and findings, each leading to its line; and, apart from them, what the kernel printed.
+class FindingsPanel : public QTabWidget {
+    Q_OBJECT
+
+public:
+    explicit FindingsPanel(Session& session);
+
+    QSize sizeHint() const override { return {480, 190}; }
+
+private:
+    void refresh();
+
+    Session& session_;
+    QListWidget* list_;
+    QPlainTextEdit* printed_;
+    std::vector<Finding> findings_;
+};
+
+}  // namespace wgx

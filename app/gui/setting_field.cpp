@@ -1,0 +1,45 @@
+#include "app/gui/setting_field.hpp"
+
+#include <QVBoxLayout>
+
+#include "app/gui/widgets.hpp"
+#include "app/plots/style.hpp"
+
+namespace wgx {
+
+SettingField::SettingField(Session& session, std::string setting, const Writer& write)
+    : session_(session), setting_(std::move(setting)), editor_(new QLineEdit), problem_(plain_label()) {
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(1);
+    layout->addWidget(editor_);
+    layout->addWidget(problem_);
+    setFocusProxy(editor_);
+    editor_->setObjectName(qt(setting_));
+    problem_->setObjectName(qt("problem:" + setting_));
+    set_text_colour(*problem_, error_colour(palette()));
+
+    connect(editor_, &QLineEdit::textEdited, this, [this, write](const QString& text) {
+        session_.edit(setting_, [&](Experiment& experiment) { write(experiment, text.trimmed().toStdString()); });
+    });
+    connect(editor_, &QLineEdit::returnPressed, &session, &Session::inspect);
+    connect(&session, &Session::problemChanged, this, &SettingField::showProblem);
+    showProblem();
+}
+
+void SettingField::setText(const std::string& text) {
+    if (editor_->text().trimmed() == qt(text)) return;
+    editor_->setText(qt(text));
+    editor_->setCursorPosition(0);
+}
+
+void SettingField::showProblem() {
+    const auto& problem = session_.problem();
+    if (!problem || problem->setting != setting_) return show_text(*problem_, {});
+    // The message starts by naming the setting, which the form has just done.
+    const auto colon = problem->message.find(": ");
+    show_text(*problem_,
+              as_sentence(colon == std::string::npos ? problem->message : problem->message.substr(colon + 2)));
+}
+
+}  // namespace wgx

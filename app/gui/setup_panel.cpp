@@ -1,0 +1,191 @@
+#include "app/gui/setup_panel.hpp"
+
+#include <QComboBox>
+#include <fmt/format.h>
+
+#include "app/gui/arguments_form.hpp"
+#include "app/gui/widgets.hpp"
+#include "app/plots/style.hpp"
+#include "core/base/text.hpp"
+
+namespace wgx {
+
+/// Shows a member of the experiment as a line of text, and reads it back.
+struct SettingText {
+    std::function<std::string(const Experiment&)> read;
+    SettingField::Writer write;
+};
+
+struct SetupPanel::Setting {
+    const char* name;
+    const char* label;
+    const char* placeholder;
+    const char* help;
+    SettingText text;
+};
+
+namespace {
+
+using Settings = std::vector<SetupPanel::Setting>;
+
+std::vector<std::string> items_of(const std::string& text, char separator) {
+    std::vector<std::string> items = split(text, separator);
+    std::erase(items, "");
+    return items;
+}
+
+SettingText as_text(std::string Experiment::*member) {
+    return {[=](const Experiment& experiment) { return experiment.*member; },
+            [=](Experiment& experiment, const std::string& text) { experiment.*member = text; }};
+}
+
+SettingText as_list(std::vector<std::string> Experiment::*member, char separator = ';') {
+    return {[=](const Experiment& experiment) {
+                return join(experiment.*member, std::string{separator, ' '});
+            },
+            [=](Experiment& experiment, const std::string& text) { experiment.*member = items_of(text, separator); }};
+}
+
+SettingText as_assignments(ArgumentTexts Experiment::*member, const char* shape) {
+    return {[=](const Experiment& experiment) {
+                std::vector<std::string> items;
+                for (const auto& [name, text] : experiment.*member) items.push_back(fmt::format("{}={}", name, text));
+                return join(items, "; ");
+            },
+            [=](Experiment& experiment, const std::string& text) {
+                (experiment.*member).clear();
+                for (const std::string& item : items_of(text, ';'))
+                    (experiment.*member).insert(split_assignment(item, shape));
+            }};
+}
+
+template <class Parsed, class T>
+SettingText as_number(T Experiment::*member) {
+    return {[=](const Experiment& experiment) {
+                return experiment.*member == Experiment{}.*member
+                           ? ""
+                           : fmt::to_string(std::optional<Parsed>(experiment.*member).value_or(0));
+            },
+            [=](Experiment& experiment, const std::string& text) {
+                const auto number = parse_number<Parsed>(text);
+                if (!number && !text.empty())
+                    throw InputError("'{}' is not a {}number", text, std::is_integral_v<Parsed> ? "whole " : "");
+                experiment.*member = number ? *number : Experiment{}.*member;
+            }};
+}
+
+SettingText as_parameters() {
+    return {[](const Experiment& experiment) {
+                std::vector<std::string> items;
+                items.reserve(experiment.parameters.size());
+                for (const auto& [name, values] : experiment.parameters)
+                    items.push_back(fmt::format("{}={}", name, fmt::join(values, ",")));
+                return join(items, "; ");
+            },
+            [](Experiment& experiment, const std::string& text) {
+                experiment.parameters.clear();
+                for (const std::string& item : items_of(text, ';')) add_parameter(experiment, item);
+            }};
+}
+
+Settings size_settings() {
+    return {{"global", "Problem size", "e.g. 4096 or 318x319",
+             "The global size: work-items in one to three dimensions.", as_text(&Experiment::global)},
+            {"local", "Local sizes", "a well-chosen set", "The sizes to try, such as 32x8, 16x16, driver.",
+             as_list(&Experiment::local, ',')}};
+}
+
+Settings build_settings() {
+    return {{"defines", "Macros", "e.g. TILE={local.x}; FAST", "Semicolons separate macros. Braces hold an expression.",
+             as_list(&Experiment::defines)},
+            {"parameters", "Parameters", "e.g. UNROLL=1,2,4",
+             "Further tunables, for macros and expressions. Semicolons separate them.", as_parameters()},
+            {"where", "Only where", "e.g. local.x==local.y", "Keeps the configurations that meet this.",
+             as_list(&Experiment::where)},
+            {"options", "Options", "e.g. -cl-fast-relaxed-math", "Passed to the driver's compiler.",
+             as_text(&Experiment::options)},
+            {"include", "Header folders", "the file's own", "Semicolons separate folders.",
+             as_list(&Experiment::include_folders)},
+            {"before", "Source before", "", "Files to put before the kernel's own.", as_list(&Experiment::before)},
+            {"after", "Source after", "", "Files to put after the kernel's own.", as_list(&Experiment::after)}};
+}
+
+Settings check_settings() {
+    return {{"reference", "Reference size", "a power of two", "The local size whose output is right.",
+             as_text(&Experiment::reference)},
+            {"expected", "Expected", "e.g. out=file(out.npy)", "What an output must hold.",
+             as_assignments(&Experiment::expected, "BUFFER=file(PATH)")},
+            {"compare", "Compare", "e.g. partial=sum", "For each output: elements, sum, min, max, sorted or ignore.",
+             as_assignments(&Experiment::compare, "BUFFER=sum")},
+            {"tolerance", "Tolerance", "1e-4 for float", "The relative difference allowed in floating-point outputs.",
+             as_number<double>(&Experiment::tolerance)},
+            {"timeout", "Timeout (s)", "10", "How long one launch may take.",
+             as_number<double>(&Experiment::timeout_seconds)},
+            {"seed", "Seed", "1", "The same seed gives the same random data.", as_number<i64>(&Experiment::seed)}};
+}
+
+}  // namespace
+
+SetupPanel::SetupPanel(Session& session) : session_(session) {
+    auto* const page = new QWidget;
+    form_ = new QFormLayout(page);
+    form_->setVerticalSpacing(3);
+    QLabel* const description = note_label();
+    form_->addRow(description);
+    addSettings(size_settings());
+    addPaddingChoice();
+    addHeading(tr("Arguments"));
+    form_->addRow(new ArgumentsForm(session));
+    addHeading(tr("Build"));
+    addSettings(build_settings());
+    addHeading(tr("Checks"));
+    addSettings(check_settings());
+
+    setWidget(page);
+    setWidgetResizable(true);
+    setFrameShape(NoFrame);
+    const auto refresh = [=, this] {
+        page->setEnabled(session_.hasExperiment());
+        show_text(*description, qt(session_.experiment().description));
+    };
+    connect(&session, &Session::experimentReplaced, this, refresh);
+    refresh();
+}
+
+void SetupPanel::addHeading(const QString& title) {
+    auto* const heading = new QLabel(title);
+    QFont font = heading->font();
+    font.setBold(true);
+    heading->setFont(font);
+    heading->setContentsMargins(0, 8, 0, 0);
+    form_->addRow(heading);
+}
+
+void SetupPanel::addSettings(const std::vector<Setting>& settings) {
+    for (const Setting& setting : settings) {
+        auto* const field = new SettingField(session_, setting.name, setting.text.write);
+        field->editor().setPlaceholderText(setting.placeholder);
+        field->editor().setToolTip(setting.help);
+        field->editor().setAccessibleName(setting.label);
+        form_->addRow(setting.label, field);
+        connect(&session_, &Session::experimentReplaced, field,
+                [this, field, read = setting.text.read] { field->setText(read(session_.experiment())); });
+    }
+}
+
+void SetupPanel::addPaddingChoice() {
+    auto* const choice = new QComboBox;
+    choice->setObjectName("pad");
+    choice->addItems({tr("Where shown safe"), tr("Always"), tr("Never")});
+    choice->setToolTip(
+        tr("Whether to round the global size up for a local size that does not divide it.\n"
+           "That is safe only if the kernel turns the extra work-items away."));
+    form_->addRow(tr("Pad"), choice);
+    connect(choice, &QComboBox::activated, this, [this](int index) {
+        session_.edit("pad", [&](Experiment& experiment) { experiment.padding = static_cast<Padding>(index); });
+    });
+    connect(&session_, &Session::experimentReplaced, choice,
+            [=, this] { choice->setCurrentIndex(static_cast<int>(session_.experiment().padding)); });
+}
+
+}  // namespace wgx

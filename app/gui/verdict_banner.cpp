@@ -1,0 +1,72 @@
+#include "app/gui/verdict_banner.hpp"
+
+#include <QProgressBar>
+#include <QVBoxLayout>
+
+#include "app/gui/widgets.hpp"
+#include "app/plots/style.hpp"
+#include "core/experiment/build_log.hpp"
+
+namespace wgx {
+
+VerdictBanner::VerdictBanner(Session& session)
+    : session_(session), verdict_(plain_label()), problem_(plain_label()), progress_(new QProgressBar) {
+    setFrameShape(StyledPanel);
+    setBackgroundRole(QPalette::Base);
+    setAutoFillBackground(true);
+    QFont font = verdict_->font();
+    font.setBold(true);
+    font.setPointSizeF(font.pointSizeF() * 1.1);
+    verdict_->setFont(font);
+    verdict_->setObjectName("verdict");
+    problem_->setObjectName("problem");
+    set_text_colour(*problem_, error_colour(palette()));
+    progress_->setRange(0, 1000);
+    progress_->setTextVisible(false);
+    progress_->setFixedHeight(6);
+    progress_->setAccessibleName(tr("Sweep progress"));
+
+    auto* const layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 7, 10, 7);
+    layout->addWidget(verdict_);
+    layout->addWidget(problem_);
+    layout->addWidget(progress_);
+
+    for (const auto signal : {&Session::devicesChanged, &Session::inspectionChanged, &Session::problemChanged,
+                              &Session::sweepingChanged, &Session::reportChanged})
+        connect(&session, signal, this, &VerdictBanner::refresh);
+    connect(&session, &Session::sweepingChanged, progress_, &QProgressBar::reset);
+    connect(&session, &Session::progressed, this, [this](const Progress& progress) {
+        verdict_->setText(qt(progress.activity) + "…");
+        progress_->setValue(qRound(progress.fraction * progress_->maximum()));
+    });
+    refresh();
+}
+
+QString VerdictBanner::headline() const {
+    if (session_.isSweeping()) return tr("Sweeping…");
+    if (const SharedReport& report = session_.report(); report && report->errors.empty()) {
+        const bool elsewhere = session_.device() == nullptr || session_.device()->name != report->device.name;
+        return qt(verdict_of(*report)) + (elsewhere ? tr(" Measured on %1.").arg(qt(report->device.name)) : "");
+    }
+    if (!session_.hasExperiment()) return tr("Open a kernel (Ctrl+O), drop one here, or pick an example.");
+    if (!problemText().isEmpty()) return {};
+    return session_.inspection().kernels.empty() ? tr("Reading the kernel…")
+                                                 : tr("Press Sweep (F5) to find the best local size.");
+}
+
+QString VerdictBanner::problemText() const {
+    if (const auto& problem = session_.problem()) return as_sentence(problem->message);
+    if (const auto& errors = session_.inspection().errors; !errors.empty())
+        return tr("The source does not build. %1").arg(qt(to_string(errors[0])));
+    const auto& devices = session_.devices();
+    return devices && devices->empty() && !session_.report() ? no_device_advice : "";
+}
+
+void VerdictBanner::refresh() {
+    show_text(*verdict_, headline());
+    show_text(*problem_, problemText());
+    progress_->setVisible(session_.isSweeping());
+}
+
+}  // namespace wgx

@@ -1,0 +1,113 @@
+#include "app/plots/figures.hpp"
+
+#include <QApplication>
+#include <QBuffer>
+#include <QImage>
+#include <QSvgGenerator>
+
+#include "app/plots/heat_map.hpp"
+#include "app/plots/style.hpp"
+#include "app/plots/timing_chart.hpp"
+#include "core/report/json_files.hpp"
+
+namespace wgx {
+namespace {
+
+constexpr int page_width = 1200;
+constexpr int page_margin = 16;
+constexpr int header_height = 72;
+constexpr int footer_height = 28;
+constexpr int dots_per_inch = 96;
+
+/// A heading, a line under it, a body and a key.
+struct Page {
+    QString title;
+    QString subtitle;
+    QString key;
+    int body_height = 0;
+    std::function<void(QPainter&, const QRect&)> paint_body;
+
+    QSize size() const { return {page_width, header_height + body_height + footer_height}; }
+};
+
+void paint_page(QPainter& painter, const Page& page) {
+    const int width = page_width - 2 * page_margin;
+    painter.fillRect(QRect({}, page.size()), Qt::white);
+    page.paint_body(painter, QRect(page_margin, header_height, width, page.body_height));
+
+    QFont font = QApplication::font();
+    painter.setFont(font);
+    painter.setPen(QColor(0x555555));
+    painter.drawText(QRect(page_margin, header_height - 22, width, 20), Qt::AlignVCenter, page.subtitle);
+    painter.drawText(QRect(page_margin, header_height + page.body_height, width, footer_height), Qt::AlignVCenter,
+                     page.key);
+    font.setBold(true);
+    font.setPointSizeF(font.pointSizeF() * 1.1);
+    painter.setFont(font);
+    painter.setPen(Qt::black);
+    painter.drawText(QRect(page_margin, 6, width, header_height - 28), Qt::AlignVCenter | Qt::TextWordWrap,
+                     painter.fontMetrics().elidedText(page.title, Qt::ElideRight, 2 * width - 120));
+}
+
+QByteArray encode_page(const Page& page, const QString& format) {
+    QBuffer buffer;
+    buffer.open(QIODevice::WriteOnly);
+    if (format == "svg") {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&buffer);
+        svg.setResolution(dots_per_inch);
+        svg.setSize(page.size());
+        svg.setViewBox(QRect({}, page.size()));
+        svg.setTitle("Work-Group Explorer");
+        svg.setDescription("");
+        QPainter painter(&svg);
+        paint_page(painter, page);
+    } else {
+        QImage image(page.size() * 2, QImage::Format_RGB32);
+        image.setDevicePixelRatio(2);
+        QPainter painter(&image);
+        painter.setRenderHint(QPainter::Antialiasing);
+        paint_page(painter, page);
+        painter.end();
+        image.save(&buffer, "PNG", 70);
+    }
+    return buffer.data();
+}
+
+Page timings_page(const SharedReport& report) {
+    constexpr int chart_height = 520;
+    constexpr int map_height = 400;
+    std::vector<int> mapped;
+    QStringList problems;
+    for (int k = 0; k < std::ssize(report->kernels); ++k) {
+        if (report->kernels[k].global.dimensions > 1 && mapped.size() < 8) mapped.push_back(k);
+        problems << qt(to_string(report->kernels[k].global));
+    }
+    problems.removeDuplicates();
+    return {qt(report->verdict), QObject::tr("%1, problem size %2").arg(qt(report->device.name), problems.join(", ")),
+            TimingChart::key(), chart_height + map_height * static_cast<int>(mapped.size()),
+            [=](QPainter& painter, const QRect& body) {
+                TimingChart chart;
+                chart.setReport(report);
+                chart.paintInto(painter, QRect(body.topLeft(), QSize(body.width(), chart_height)));
+                QRect place(body.left(), body.top() + chart_height, body.width(), map_height);
+                for (const int kernel : mapped) {
+                    HeatMap map;
+                    map.setReport(report, {kernel, -1});
+                    map.paintInto(painter, place);
+                    place.translate(0, map_height);
+                }
+            }};
+}
+
+}  // namespace
+
+QByteArray render_figure(const QString& figure, const QString& format, const std::string& json) {
+    QApplication::setPalette(light_palette());
+    QApplication::setFont(QFont("DejaVu Sans", 10));
+    if (figure == "timings")
+        return encode_page(timings_page(std::make_shared<Report>(parse_report(json, "the report"))), format);
+    throw Error("there is no figure " + figure.toStdString());
+}
+
+}  // namespace wgx

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+include(GoogleTest)
+
+wgx_library(support PUBLIC wgx_engine GTest::gtest GTest::gmock)
+target_compile_definitions(wgx_support PRIVATE WGX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+# Makes the program <folder>_tests, which sits one folder below the prefix so that it finds the helpers.
+function(wgx_tests folder)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+    add_executable(${folder}_tests ${sources})
+    target_link_libraries(${folder}_tests PRIVATE wgx_support ${ARGN})
+    add_dependencies(${folder}_tests wgx wgx-worker wgx-analyzer wgx-renderer)
+endfunction()
+
+wgx_tests(core GTest::gtest_main)
+wgx_tests(end_to_end GTest::gtest_main)
+wgx_tests(gui wgx_gui Qt6::Test)
+gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
+gtest_discover_tests(end_to_end_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24" $<TARGET_FILE:gui_tests>)
+set_tests_properties(Window PROPERTIES TIMEOUT 600 COST 100 ENVIRONMENT QT_QPA_PLATFORM=xcb)

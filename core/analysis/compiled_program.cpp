@@ -1,8 +1,10 @@
 #include "core/analysis/compiled_program.hpp"
 
 #include <algorithm>
+#include <mutex>
 
 #include <llvm-c/BitReader.h>
+#include <llvm-c/Support.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "core/analysis/signatures.hpp"
@@ -11,10 +13,6 @@ namespace wgx {
 namespace {
 
 constexpr auto function_index = static_cast<LLVMAttributeIndex>(LLVMAttributeFunctionIndex);
-
-unsigned attribute_kind(std::string_view name) {
-    return LLVMGetEnumAttributeKindForName(name.data(), name.size());
-}
 
 void run_passes(LLVMModuleRef module, const char* passes) {
     const std::unique_ptr<LLVMOpaquePassBuilderOptions, ir::Disposer<LLVMDisposePassBuilderOptions>> options(
@@ -29,26 +27,39 @@ void run_passes(LLVMModuleRef module, const char* passes) {
     }
 }
 
+/// NVIDIA's compiler leaves the accesses of two branches apart, where LLVM would merge them behind the branches.
+void keep_branches_apart() {
+    static std::once_flag once;
+    const std::array arguments{"wgx-analyzer", "-sink-common-insts=false"};
+    std::call_once(once, LLVMParseCommandLineOptions, static_cast<int>(arguments.size()), arguments.data(), "");
+}
+
 void inline_everything(LLVMModuleRef module) {
     for (const ir::Value function : ir::functions(module)) {
         if (LLVMIsDeclaration(function) != 0) continue;
-        LLVMRemoveEnumAttributeAtIndex(function, function_index, attribute_kind("optnone"));
-        LLVMRemoveEnumAttributeAtIndex(function, function_index, attribute_kind("noinline"));
+        LLVMRemoveEnumAttributeAtIndex(function, function_index, ir::attribute_kind("optnone"));
+        LLVMRemoveEnumAttributeAtIndex(function, function_index, ir::attribute_kind("noinline"));
         LLVMAddAttributeAtIndex(
             function, function_index,
-            LLVMCreateEnumAttribute(LLVMGetModuleContext(module), attribute_kind("alwaysinline"), 0));
+            LLVMCreateEnumAttribute(LLVMGetModuleContext(module), ir::attribute_kind("alwaysinline"), 0));
     }
     run_passes(module, "always-inline,function(sroa)");
 }
 
 /// Clang marks every builtin convergent, which keeps loads from being hoisted past `get_global_id`.
 void relax_builtins(ir::Value kernel) {
+    // A GPU has no memset or memcpy for a loop to be turned into.
+    constexpr std::string_view no_library = "no-builtins";
+    LLVMAddAttributeAtIndex(
+        kernel, function_index,
+        LLVMCreateStringAttribute(LLVMGetTypeContext(LLVMTypeOf(kernel)), no_library.data(), no_library.size(), "", 0));
     for (const ir::Value instruction : ir::instructions(kernel)) {
         const std::string name = ir::callee(instruction);
         const bool collective = name.find("group_") != std::string::npos && !name.starts_with("get_");
         if (name.empty() || collective || name == "barrier" || name == "inline assembly") continue;
-        LLVMRemoveCallSiteEnumAttribute(instruction, function_index, attribute_kind("convergent"));
-        LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(instruction), function_index, attribute_kind("convergent"));
+        LLVMRemoveCallSiteEnumAttribute(instruction, function_index, ir::attribute_kind("convergent"));
+        LLVMRemoveEnumAttributeAtIndex(LLVMGetCalledValue(instruction), function_index,
+                                       ir::attribute_kind("convergent"));
     }
 }
 
@@ -84,6 +95,7 @@ ir::Value CompiledProgram::function(const std::string& kernel, Form form) {
         for (const ir::Value other : ir::functions(module.get()))
             if (LLVMIsDeclaration(other) == 0 && ir::name(other) != kernel) LLVMSetLinkage(other, LLVMInternalLinkage);
         relax_builtins(LLVMGetNamedFunction(module.get(), name));
+        keep_branches_apart();
         run_passes(module.get(), "globaldce,default<O2>,function(load-store-vectorizer)");
     }
     return LLVMGetNamedFunction(module.get(), name);

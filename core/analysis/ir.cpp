@@ -73,6 +73,10 @@ bool is_kernel(Value function) {
     return LLVMIsDeclaration(function) == 0 && LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv;
 }
 
+unsigned attribute_kind(std::string_view name) {
+    return LLVMGetEnumAttributeKindForName(name.data(), name.size());
+}
+
 LLVMOpcode opcode(Value value) {
     if (LLVMIsAInstruction(value) != nullptr) return LLVMGetInstructionOpcode(value);
     return LLVMIsAConstantExpr(value) != nullptr ? LLVMGetConstOpcode(value) : LLVMOpcode{};

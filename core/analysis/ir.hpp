@@ -38,6 +38,7 @@ std::vector<Value> operands(Value value);
 std::string name(Value value);
 std::string text(Value value);
 bool is_kernel(Value function);
+unsigned attribute_kind(std::string_view name);
 
 /// The opcode of an instruction or a constant expression, and 0 for any other value.
 LLVMOpcode opcode(Value value);

@@ -65,6 +65,30 @@ bool all_powers_of_two(const Extent& extent) {
     return std::ranges::all_of(extent.sizes, is_power_of_two);
 }
 
+std::vector<i64> sample_groups(const Extent& groups) {
+    std::vector<i64> indices;
+    const auto add = [&](const std::array<i64, 3>& at) {
+        const i64 index = (at[2] * groups[1] + at[1]) * groups[0] + at[0];
+        if (std::ranges::count(indices, index) == 0) indices.push_back(index);
+    };
+    const std::array last{groups[0] - 1, groups[1] - 1, groups[2] - 1};
+    const std::array middle{last[0] / 2, last[1] / 2, last[2] / 2};
+    add({0, 0, 0});
+    add(last);
+    add(middle);
+    for (int axis = 0; axis < 3; ++axis) {
+        std::array<i64, 3> at{};
+        at[axis] = std::min<i64>(1, last[axis]);
+        add(at);
+        at[axis] = last[axis];
+        add(at);
+        at = middle;
+        at[axis] = last[axis];
+        add(at);
+    }
+    return indices;
+}
+
 std::array<i64, 3> position_in(const Extent& extent, i64 index) {
     return {index % extent[0], index / extent[0] % extent[1], index / (extent[0] * extent[1])};
 }

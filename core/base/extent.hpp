@@ -44,6 +44,9 @@ Extent padded_to(const Extent& global, const Extent& local);
 
 bool all_powers_of_two(const Extent& extent);
 
+/// The linear indices of a few of these groups: the first two, the corners, and some on edges and inside.
+std::vector<i64> sample_groups(const Extent& groups);
+
 /// The position of the `index`-th element, x fastest.
 std::array<i64, 3> position_in(const Extent& extent, i64 index);
 

@@ -59,6 +59,12 @@ constexpr auto enum_names(Channel /*tag*/) {
     return std::array{"float", "half", "unorm8", "unorm16", "int8", "int16", "int32", "uint8", "uint16", "uint32"};
 }
 
+constexpr Scalar channel_scalar(Channel channel) {
+    constexpr std::array scalars{Scalar::float32, Scalar::half,  Scalar::uint8, Scalar::uint16, Scalar::int8,
+                                 Scalar::int16,   Scalar::int32, Scalar::uint8, Scalar::uint16, Scalar::uint32};
+    return scalars.at(static_cast<std::size_t>(channel));
+}
+
 struct ImageShape {
     Extent size;
     /// The last dimension counts layers.

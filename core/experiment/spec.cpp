@@ -147,12 +147,6 @@ Contents bind_transposed(const Layout& layout, const SpecCall& call, const SpecC
     return contents;
 }
 
-Scalar channel_scalar(Channel channel) {
-    constexpr std::array scalars{Scalar::float32, Scalar::half,  Scalar::uint8, Scalar::uint16, Scalar::int8,
-                                 Scalar::int16,   Scalar::int32, Scalar::uint8, Scalar::uint16, Scalar::uint32};
-    return scalars.at(static_cast<std::size_t>(channel));
-}
-
 void bind_image(const Argument& argument, const SpecCall& call, const SpecContext& context, BoundArgument& bound) {
     ImageShape shape{.is_array = argument.type.find("array") != std::string::npos};
     const std::size_t dimensions = (argument.type.at(5) - '0') + (shape.is_array ? 1 : 0);

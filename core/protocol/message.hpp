@@ -45,9 +45,9 @@ struct Failure {
     WGX_FIELDS(kind, message)
 };
 
-using Message =
-    std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device, Build, Built,
-                 Check, Checked, Time, Timed, FindDriverChoice, DriverChoice, Inspect, Inspected>;
+using Message = std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device,
+                             Build, Built, Check, Checked, Time, Timed, FindDriverChoice, DriverChoice, Inspect,
+                             Inspected, TraceLaunch, Trace, Execute, Executed>;
 
 /// A Failure as an exception, on either side.
 class RequestFailed : public Error {

@@ -22,6 +22,31 @@ std::string to_json_text(const InspectReport& report) {
     return json_text(report);
 }
 
+std::string to_json_text(const TraceReport& report) {
+    Json json{{"format", report_format}};
+    for (const Trace& trace : report.traces) {
+        Json fields = trace;
+        fields.erase("recording");
+        if (json.contains("beside")) {
+            json["beside"].push_back(std::move(fields));
+        } else {
+            json.update(fields);
+            json["beside"] = Json::array();
+        }
+    }
+    return json_text(json);
+}
+
+std::string pack(const TraceReport& report) {
+    std::string bytes;
+    Json::to_cbor(report, bytes);
+    return bytes;
+}
+
+TraceReport unpack_trace_report(const std::string& bytes) {
+    return Json::from_cbor(bytes).get<TraceReport>();
+}
+
 Report parse_report(const std::string& text, const std::string& name) {
     try {
         const Json json = Json::parse(text);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/report/report.hpp"
+#include "core/report/trace_report.hpp"
 
 namespace wgx {
 
@@ -27,6 +28,13 @@ struct InspectReport {
 std::string to_json_text(const Report& report);
 std::string to_json_text(const DevicesReport& report);
 std::string to_json_text(const InspectReport& report);
+
+/// The first trace is at the top level, and any others under "beside". Recordings are left out.
+std::string to_json_text(const TraceReport& report);
+
+/// All of a trace report, recordings too, for the renderer.
+std::string pack(const TraceReport& report);
+TraceReport unpack_trace_report(const std::string& bytes);
 
 /// Throws InputError if `text` is not a report, or is of a later format. `name` is for the message.
 Report parse_report(const std::string& text, const std::string& name);

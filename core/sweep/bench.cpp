@@ -32,10 +32,10 @@ const Inspected& Bench::inspect(const Program& program) {
 const std::vector<Signature>& Bench::signatures(const Program& program) {
     const Inspected& inspected = inspect(program);
     if (inspected.succeeded) return inspected.kernels;
-    if (device && build(program).succeeded) return build(program).kernels;
+    if (has_worker_ && build(program).succeeded) return build(program).kernels;
     // Clang's messages have the same form whatever the driver, so they are shown wherever they have a line.
     const std::vector<Finding> errors = build_errors(inspected.log);
-    throw BuildError(errors[0].line || !device ? errors : build_errors(build(program).log));
+    throw BuildError(errors[0].line || !has_worker_ ? errors : build_errors(build(program).log));
 }
 
 }  // namespace wgx

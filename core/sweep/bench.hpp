@@ -7,9 +7,13 @@ namespace wgx {
 /// The helpers that one job works with, and what they have already said about each program.
 class Bench {
 public:
-    /// Without a device there is no worker to ask.
+    /// The worker is asked only if it has this device open.
     Bench(Helper& worker, Helper& analyzer, BlobStore& blobs, std::optional<Device> device)
-        : worker(worker), analyzer(analyzer), blobs(blobs), device(std::move(device)) {}
+        : worker(worker),
+          analyzer(analyzer),
+          blobs(blobs),
+          device(std::move(device)),
+          has_worker_(this->device.has_value()) {}
 
     /// A compiler that crashes gives a failed build with that as its log.
     const Built& build(const Program& program);
@@ -21,9 +25,10 @@ public:
     Helper& worker;
     Helper& analyzer;
     BlobStore& blobs;
-    const std::optional<Device> device;
+    std::optional<Device> device;
 
 private:
+    bool has_worker_;
     std::map<Program, Built> built_;
     std::map<Program, Inspected> inspected_;
 };

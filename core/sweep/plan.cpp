@@ -9,17 +9,12 @@
 namespace wgx {
 namespace {
 
-const Signature& find_kernel(const std::vector<Signature>& kernels, const std::string& name) {
-    const auto found = std::ranges::find(kernels, name, &Signature::name);
-    if (found == kernels.end())
-        throw BuildError({{.kind = "build-error", .message = "with these macros there is no kernel " + name}});
-    return *found;
-}
-
 const KernelLimits& limits_of(const Program& program, const std::string& kernel, Bench& bench) {
     const Built& built = bench.build(program);
     if (!built.succeeded) throw BuildError(build_errors(built.log));
-    return built.limits.at(find_kernel(built.kernels, kernel).name);
+    if (!built.limits.contains(kernel))
+        throw BuildError({{.kind = "build-error", .message = "the driver's build has no kernel " + kernel}});
+    return built.limits.at(kernel);
 }
 
 bool macros_follow_local_size(const KernelSetup& setup) {
@@ -85,9 +80,8 @@ void make_legal_launch(const KernelSetup& setup, const Configuration& configurat
         result.groups = group_counts(result.global, *configuration.local);
     }
 
-    // Macros can change the arguments' types and the required size, so each build has its own signature.
-    const Signature& kernel = find_kernel(bench.signatures(program), setup.signature.name);
-    trial.launch = Binder(setup.experiment, *setup.materials, kernel, configuration).launch();
+    const Signature& kernel = setup.signature_in(program, bench);
+    trial.launch = setup.launch(configuration, bench);
     trial.launch.global = result.global;
     require(broken_memory_rule(device, kernel, trial.launch));
 

@@ -165,6 +165,19 @@ std::vector<ArgumentSetup> KernelSetup::arguments() const {
     return setups;
 }
 
+const Signature& KernelSetup::signature_in(const Program& program, Bench& bench) const {
+    const std::vector<Signature>& kernels = bench.signatures(program);
+    const auto found = std::ranges::find(kernels, signature.name, &Signature::name);
+    if (found == kernels.end())
+        throw BuildError(
+            {{.kind = "build-error", .message = "with these macros there is no kernel " + signature.name}});
+    return *found;
+}
+
+Launch KernelSetup::launch(const Configuration& configuration, Bench& bench) const {
+    return Binder(experiment, *materials, signature_in(binder(configuration).program(), bench), configuration).launch();
+}
+
 KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kernel, Bench& bench) {
     KernelSetup setup{opened.experiment, opened.materials, kernel};
     const auto trials = trial_configurations(setup.experiment, dimensions_of(setup.experiment), kernel.required_local);

@@ -38,6 +38,11 @@ struct KernelSetup {
         return {experiment, *materials, signature, configuration};
     }
     std::vector<ArgumentSetup> arguments() const;
+
+    /// Macros can change the arguments' types and the required size, so each build has its own signature.
+    const Signature& signature_in(const Program& program, Bench& bench) const;
+    /// Unpadded. Throws InputError or BuildError.
+    Launch launch(const Configuration& configuration, Bench& bench) const;
 };
 
 /// Throws InputError if no usual configuration can be worked out.

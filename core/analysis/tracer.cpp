@@ -1,0 +1,202 @@
+#include "core/analysis/tracer.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "core/analysis/fault_finder.hpp"
+
+namespace wgx {
+namespace {
+
+/// Turns each operation into its warps' requests, and adds up their cost by source access and buffer.
+class CostCounter : public Observer {
+public:
+    CostCounter(const Code& code, const Architecture& architecture, bool records)
+        : code_(code), architecture_(architecture) {
+        if (records) recording_.emplace();
+    }
+
+    void group_started(const Machine& /*machine*/) override { ++groups_; }
+
+    void accessed(const Machine& machine, const Operation& operation) override {
+        const Region& region = machine.region(operation.region);
+        if (region.space == Space::item || operation.region == 0) return;
+        for (const Piece& piece : pieces_of(operation, region)) {
+            items_.clear();
+            for (const LaneAccess& item : operation.items)
+                if (region.holds(item.offset, 1)) items_.push_back({item.lane, item.offset + piece.offset});
+            if (recording_ && groups_ == 1) recording_->add_operation(static_cast<int>(piece.tally), items_);
+            count_requests(tallies_[piece.tally]);
+        }
+    }
+
+    void finish(Trace& trace) {
+        std::vector<int> order;
+        for (int i = 0; i < std::ssize(tallies_); ++i)
+            if (tallies_[i].site.requests > 0) order.push_back(i);
+        std::ranges::stable_sort(order, std::greater{}, [&](int i) {
+            return std::pair(tallies_[i].site.excess_transfers(), tallies_[i].site.transfers);
+        });
+        std::vector<int> new_places(tallies_.size());
+        for (const int i : order) {
+            new_places[i] = static_cast<int>(trace.sites.size());
+            Site& site = trace.sites.emplace_back(tallies_[i].site);
+            const auto& shapes = tallies_[i].cost_by_shape;
+            std::tie(site.pattern, site.lane_stride_bytes) =
+                std::ranges::max_element(shapes, {}, [](const auto& entry) { return entry.second; })->first;
+            add_to_totals(site, trace.totals);
+        }
+        if (recording_) recording_->renumber_sites(new_places);
+        trace.recording = std::move(recording_);
+    }
+
+private:
+    using Shape = std::pair<Pattern, std::optional<i64>>;
+
+    struct Tally {
+        Site site;
+        std::map<Shape, i64> cost_by_shape;
+    };
+
+    /// One of the machine instructions that an access becomes.
+    struct Piece {
+        i64 offset;
+        std::size_t tally;
+    };
+
+    const std::vector<Piece>& pieces_of(const Operation& operation, const Region& region) {
+        std::vector<Piece>& pieces = pieces_[{operation.site, operation.region}];
+        if (!pieces.empty()) return pieces;
+        const AccessSite& access = code_.sites[operation.site];
+        i64 offset = access.used_offset;
+        for (const i64 width : region.image ? std::vector{region.element_bytes}
+                                            : split_access(architecture_, access.used_bytes, access.alignment)) {
+            // The optimiser copies some accesses, and the copies are one access to the reader.
+            const auto [entry, is_new] =
+                tally_of_.try_emplace({access.place, operation.region, access.kind, width}, tallies_.size());
+            if (is_new)
+                tallies_.push_back(
+                    {{access.place.file, access.place.line, access.place.column, region.name, region.space, access.kind,
+                      width, region.element_bytes, region.space == Space::local && architecture_.banks > 0}});
+            pieces.push_back({offset, entry->second});
+            offset += width;
+        }
+        return pieces;
+    }
+
+    void count_requests(Tally& tally) {
+        constexpr std::size_t most_shapes = 256;
+        Site& site = tally.site;
+        for_each_warp(items_, architecture_.warp_size, [&](std::span<const LaneAccess> lanes) {
+            const RequestCost cost = request_cost(architecture_, site, lanes);
+            ++site.requests;
+            site.transfers += cost.transfers;
+            site.ideal_transfers += cost.ideal_transfers;
+            site.bytes_used += cost.bytes_used;
+            site.bytes_fetched += site.is_banked ? 0 : cost.transfers * architecture_.sector_bytes;
+            site.active_lanes += std::ssize(lanes);
+            // A lone lane has no pattern, so it names the site's only if nothing else does.
+            tally
+                .cost_by_shape[{cost.pattern, tally.cost_by_shape.size() < most_shapes ? cost.stride : std::nullopt}] +=
+                lanes.size() > 1 ? cost.transfers : 0;
+        });
+    }
+
+    static void add_to_totals(const Site& site, Totals& totals) {
+        const auto add = [&](Space space, AccessKind kind, i64& requests, i64& transfers) {
+            if (site.space != space || site.kind != kind) return;
+            requests += site.requests;
+            transfers += site.transfers;
+        };
+        add(Space::global, AccessKind::load, totals.global_load_requests, totals.global_load_sectors);
+        add(Space::global, AccessKind::store, totals.global_store_requests, totals.global_store_sectors);
+        add(Space::local, AccessKind::load, totals.local_load_requests, totals.local_load_wavefronts);
+        add(Space::local, AccessKind::store, totals.local_store_requests, totals.local_store_wavefronts);
+    }
+
+    const Code& code_;
+    const Architecture& architecture_;
+    i64 groups_ = 0;
+    std::optional<Recording> recording_;
+    std::vector<Tally> tallies_;
+    std::map<std::tuple<ir::Place, std::size_t, AccessKind, i64>, std::size_t> tally_of_;
+    std::map<std::pair<std::size_t, std::size_t>, std::vector<Piece>> pieces_;
+    std::vector<LaneAccess> items_;
+};
+
+struct RunOutcome {
+    i64 groups = 0;
+    std::optional<Finding> halt;
+};
+
+RunOutcome run_groups(const KernelCode& kernel, const TraceLaunch& request, const BlobSource& blobs, Observer& observer,
+                      i64 scale) {
+    const Launch& launch = request.launch;
+    const i64 count =
+        request.groups.empty() ? group_counts(launch.global, launch.local.value()).items() : std::ssize(request.groups);
+    RunOutcome outcome;
+    try {
+        Machine machine(kernel.code, kernel.signature, launch, blobs,
+                        {request.architecture.warp_size, scale * trace_steps_per_group}, observer);
+        for (; outcome.groups < count; ++outcome.groups) {
+            if (machine.steps() > scale * trace_steps)
+                throw Halt{
+                    {"budget", fmt::format("the trace reached its budget of {} million steps after {} of {} groups",
+                                           trace_steps / 1'000'000, outcome.groups, count)}};
+            machine.run_group(request.groups.empty() ? outcome.groups : request.groups[outcome.groups]);
+        }
+    } catch (const Halt& halt) {
+        outcome.halt = halt.finding;
+    }
+    return outcome;
+}
+
+}  // namespace
+
+Trace trace_launch(const KernelCode& optimised, const KernelCode& literal, const TraceLaunch& request,
+                   const BlobSource& blobs) {
+    const Launch& launch = request.launch;
+    Trace trace{.kernel = launch.kernel,
+                .global = launch.global,
+                .local = launch.local.value(),
+                .architecture = request.architecture,
+                .recorded_group = request.groups.empty() ? 0 : request.groups[0]};
+    // Unoptimised code takes more steps for the same work.
+    FaultFinder faults(literal, launch.global);
+    auto checking = std::async(std::launch::async, [&] { return run_groups(literal, request, blobs, faults, 2); });
+    CostCounter counter(optimised.code, request.architecture, request.record);
+    const RunOutcome modelled = run_groups(optimised, request, blobs, counter, 1);
+    counter.finish(trace);
+    const RunOutcome checked = checking.get();
+
+    trace.groups_traced = modelled.groups;
+    trace.complete = !modelled.halt;
+    trace.findings = faults.findings();
+    if (modelled.halt) trace.findings.push_back(*modelled.halt);
+    if (checked.halt && (!modelled.halt || modelled.halt->kind != checked.halt->kind))
+        trace.findings.push_back(*checked.halt);
+    return trace;
+}
+
+Executed execute_launch(const KernelCode& kernel, const Launch& launch, const BlobSource& blobs) {
+    struct : Observer {
+        void accessed(const Machine& /*machine*/, const Operation& /*operation*/) override {}
+    } nobody;
+    Executed executed;
+    try {
+        Machine machine(kernel.code, kernel.signature, launch, blobs, {.steps_per_group = trace_steps_per_group},
+                        nobody);
+        for (i64 group = 0; group < group_counts(launch.global, launch.local.value()).items(); ++group)
+            machine.run_group(group);
+        for (std::size_t i = 0; i < launch.arguments.size(); ++i) {
+            Region& region = machine.region(1 + i);
+            for (i64 offset = 0; launch.arguments[i].written && offset < region.bytes; ++offset)
+                executed.outputs[region.name] += static_cast<char>(region.read(offset, 1, 0));
+        }
+    } catch (const Halt& halt) {
+        throw Error(halt.finding.message);
+    }
+    return executed;
+}
+
+}  // namespace wgx

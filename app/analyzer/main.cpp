@@ -1,5 +1,5 @@
 #include "core/analysis/analyzer.hpp"
 
-int main() {  // NOLINT(bugprone-exception-escape): the front end reports a helper that dies
+int main() {
     wgx::run_analyzer();
 }

@@ -7,6 +7,7 @@
 #include "app/cli/terminal.hpp"
 #include "app/engine/engine.hpp"
 #include "core/base/files.hpp"
+#include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
 
@@ -85,10 +86,43 @@ int sweep(const Options& options) {
     return deliver(report, options, fastest_kernel(report) != nullptr ? done : nothing_usable);
 }
 
+/// The device that the user names; or else, if no architecture is named either, the first GPU if there is one.
+std::optional<Device> device_to_model(const Options& options, Engine& engine) {
+    if (!options.device && !options.architecture.empty()) return std::nullopt;
+    const std::vector<Device> devices = engine.devices();
+    if (!options.device && (devices.empty() || choose_device(devices, "").type == DeviceType::cpu)) return std::nullopt;
+    return choose_device(devices, options.device.value_or(""));
+}
+
+Architecture architecture_to_model(const Options& options, const std::optional<Device>& device) {
+    if (!options.architecture.empty()) return find_architecture(options.architecture);
+    return device ? architecture_of(*device) : find_architecture(default_architecture);
+}
+
+int trace(const Options& options) {
+    const Experiment experiment = experiments_from(options).at(0);
+    Engine engine;
+    const std::optional<Device> device = device_to_model(options, engine);
+    TraceOptions wanted{
+        .architecture = architecture_to_model(options, device),
+        .all_groups = options.groups == "all",
+        .record = options.exports.contains(ExportFormat::png) || options.exports.contains(ExportFormat::svg)};
+    for (const std::string& text : split_list(wanted.all_groups ? "" : options.groups)) {
+        const auto group = parse_number<i64>(text);
+        if (!group) throw InputError("--groups takes 'all' or numbers such as 0,5,9, and '{}' is neither", text);
+        wanted.groups.push_back(*group);
+    }
+    const TraceReport report{engine.trace(experiment, device, wanted), options.focus};
+    const bool usable =
+        std::ranges::any_of(report.traces, [](const Trace& each) { return each.complete || !each.sites.empty(); });
+    return deliver(report, options, usable ? done : nothing_usable);
+}
+
 int run(const Options& options) {
     require_good_outputs(options);
     if (options.command == "devices") return list_devices(options);
     if (options.command == "inspect") return inspect(options);
+    if (options.command == "trace") return trace(options);
     if (options.command == "show") return deliver(load_report(options.files.at(0)), options, done);
     return sweep(options);
 }

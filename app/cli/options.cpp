@@ -45,6 +45,25 @@ void add_sweep_flags(CLI::App& command, Options& options) {
     add_flag_with(command, "--save", options.save_path, "FILE", "Save the set-up as a *.wgx.toml experiment");
 }
 
+void add_trace_flags(CLI::App& command, Options& options) {
+    TraceFocus& focus = options.focus;
+    add_flag_with(command, "--arch", options.architecture, "NAME",
+                  "Such as sm_90, gfx1100, xe-hpg or cpu (default: the first GPU's, else sm_90)");
+    add_flag_with(command, "--groups", options.groups, "all|N,N,...",
+                  "The work-groups to trace (default: corners, edges and the middle)");
+    command
+        .add_option_function<std::string>(
+            "--view", [&focus](const std::string& name) { focus.view = parse_enum<TraceFocus::View>(name); },
+            "The picture: map, lanes or banks")
+        ->option_text("NAME");
+    add_flag_with(command, "--buffer", focus.buffer, "NAME", "The buffer in the picture (default: the worst)");
+    add_flag_with(command, "--warp", focus.warp, "N", "The warp in the picture; -1 for the whole group");
+    add_flag_with(command, "--step", focus.step, "N", "The last operation in the picture, from 0");
+    add_flag_with(command, "--row-bytes", focus.row_bytes, "N",
+                  "A row of the map; 0 for a cache line, -1 for the matrix's pitch");
+    command.add_flag("--four-items", focus.four_items, "Draw only four work-items");
+}
+
 void add_export_flags(CLI::App& command, Options& options, bool json_only = false) {
     constexpr std::array helps{"Write the report; - is standard output", "Write the table", "Write the picture",
                                "Write the picture, as vectors"};
@@ -120,6 +139,13 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     add_experiment_flags(sweep, options);
     add_sweep_flags(sweep, options);
     add_export_flags(sweep, options);
+
+    CLI::App& trace =
+        *app.add_subcommand("trace", "Model a kernel's memory accesses, and look for faults; needs no device");
+    trace.add_option("FILE", options.files, "A .cl file or a *.wgx.toml experiment")->required()->expected(1);
+    add_experiment_flags(trace, options);
+    add_trace_flags(trace, options);
+    add_export_flags(trace, options);
 
     CLI::App& show = *app.add_subcommand("show", "Print or export a saved report again");
     show.add_option("REPORT", options.files, "A report saved with --json")->required()->expected(1);

@@ -38,6 +38,9 @@ struct Options {
     std::optional<std::string> device;
     ExperimentFlags flags;
     std::string save_path;
+    std::string architecture;
+    std::string groups;
+    TraceFocus focus;
     /// "-" is standard output.
     std::map<ExportFormat, std::string> exports;
 };

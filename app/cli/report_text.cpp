@@ -38,6 +38,18 @@ std::string report_text(const Report& report) {
     return text + report.verdict + "\n";
 }
 
+std::string report_text(const TraceReport& report) {
+    std::vector<std::string> texts;
+    for (const Trace& trace : report.traces) {
+        const std::string accesses =
+            trace.sites.empty() ? "  No access to global or local memory was reached.\n"
+                                : to_text(sites_table({&trace})) + "  " + explain(trace, trace.sites[0]) + "\n";
+        texts.push_back(fmt::format("{}, global size {}\n  {}\n{}{}", title_of(trace), to_string(trace.global),
+                                    method_of(trace), accesses, findings_text(trace.findings)));
+    }
+    return join(texts, "\n");
+}
+
 std::string report_text(const DevicesReport& report) {
     std::string text;
     for (const Device& device : report.devices) {

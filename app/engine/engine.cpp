@@ -100,6 +100,29 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
     return report;
 }
 
+std::vector<Trace> Engine::trace(const Experiment& experiment, const std::optional<Device>& device,
+                                 const TraceOptions& options, const std::stop_token& stop) {
+    Bench bench = begin_job({}, stop);
+    bench.device = device;
+    const OpenedExperiment opened = open_experiment(experiment, bench);
+    require_known_names({opened});
+    std::vector<Trace> traces;
+    for (const Signature& kernel : opened.chosen_kernels()) {
+        const KernelSetup setup = set_up_kernel(opened, kernel, bench);
+        const auto sizes = listed_local_sizes(experiment, setup.global.dimensions);
+        if (sizes.empty() || options.configuration) {
+            traces.push_back(trace_kernel(setup, options, bench));
+            continue;
+        }
+        for (const auto& size : sizes) {
+            TraceOptions at_size = options;
+            at_size.configuration = {size};
+            traces.push_back(trace_kernel(setup, at_size, bench));
+        }
+    }
+    return traces;
+}
+
 std::vector<std::string> example_files() {
     std::vector<std::string> paths;
     std::error_code absent;

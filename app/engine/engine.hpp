@@ -3,6 +3,7 @@
 #include "app/engine/helper_process.hpp"
 #include "core/report/json_files.hpp"
 #include "core/sweep/sweep.hpp"
+#include "core/sweep/tracing.hpp"
 
 namespace wgx {
 
@@ -41,6 +42,11 @@ public:
     /// `device` is an index or part of a name, or empty for the default. Stopping gives a report too, not an exception.
     Report sweep(const std::vector<Experiment>& experiments, const std::string& device,
                  const SweepListener& listener = {}, const std::stop_token& stop = {});
+
+    /// Traces each chosen kernel at each listed local size, or else at a usual one. Throws BuildError too.
+    /// `device` only sets the extensions and macros that the source sees; no driver is asked anything.
+    std::vector<Trace> trace(const Experiment& experiment, const std::optional<Device>& device,
+                             const TraceOptions& options, const std::stop_token& stop = {});
 
 private:
     Bench begin_job(const std::optional<std::string>& device, const std::stop_token& stop);

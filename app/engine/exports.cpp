@@ -28,4 +28,9 @@ std::string export_bytes(const Report& report, ExportFormat format) {
     return format == ExportFormat::json ? to_json_text(report) : render_image("timings", format, to_json_text(report));
 }
 
+std::string export_bytes(const TraceReport& report, ExportFormat format) {
+    if (format == ExportFormat::csv) return to_csv(sites_table(report.all()));
+    return format == ExportFormat::json ? to_json_text(report) : render_image("memory", format, pack(report));
+}
+
 }  // namespace wgx

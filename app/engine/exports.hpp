@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "core/report/report.hpp"
+#include "core/report/json_files.hpp"
 
 namespace wgx {
 
@@ -14,5 +14,6 @@ constexpr auto enum_names(ExportFormat /*tag*/) {
 
 /// The bytes of the file. Both front ends export through this, so their files are the same.
 std::string export_bytes(const Report& report, ExportFormat format);
+std::string export_bytes(const TraceReport& report, ExportFormat format);
 
 }  // namespace wgx

@@ -21,8 +21,8 @@ DevicePage::DevicePage(Session& session) : Page(session), heading_(plain_label()
 }
 
 void DevicePage::refresh() {
-    const bool saved = session().report() && (session().showsSavedReport() || session().device() == nullptr);
-    const Device* const device = saved ? &session().report()->device : session().device();
+    const Device* const device = session().shownDevice();
+    const bool saved = device != session().device();
     Table table{{{"", "Limit"}, {"", "Value"}, {"", "What it means"}}, {}};
     if (device == nullptr) {
         heading_->setText(session().devices() ? no_device_advice : tr("Looking for devices…"));

@@ -30,7 +30,7 @@ FindingsPanel::FindingsPanel(Session& session)
             emit session_.lineRequested(qt(findings_[row].file), findings_[row].line.value_or(0));
     });
     connect(&session, &Session::inspectionChanged, this, &FindingsPanel::refresh);
-    connect(&session, &Session::reportChanged, this, &FindingsPanel::refresh);
+    connect(&session, &Session::findingsChanged, this, &FindingsPanel::refresh);
     refresh();
 }
 

@@ -14,6 +14,7 @@
 
 #include "app/gui/device_page.hpp"
 #include "app/gui/findings_panel.hpp"
+#include "app/gui/memory_page.hpp"
 #include "app/gui/pickers.hpp"
 #include "app/gui/results_page.hpp"
 #include "app/gui/setup_panel.hpp"
@@ -56,6 +57,14 @@ void MainWindow::addPanels() {
         connect(page, &Page::exporterChanged, this, &MainWindow::refreshState);
     };
     addPage(new TimingsPage(*session_), tr("&Timings"));
+    auto* const memory = new MemoryPage(*session_);
+    addPage(memory, tr("&Memory"));
+    // A kernel's accesses can be shown before anything is launched; its times come with a sweep.
+    connect(session_, &Session::experimentReplaced, this,
+            [=, this] { tabs_->setCurrentIndex(session_->showsSavedReport() ? 0 : tabs_->indexOf(memory)); });
+    connect(session_, &Session::sweepingChanged, this, [=, this] {
+        if (session_->isSweeping() && tabs_->currentWidget() == memory) tabs_->setCurrentIndex(0);
+    });
     addPage(new ResultsPage(*session_), tr("Ta&ble"));
     addPage(new DevicePage(*session_), tr("&Device"));
     auto* const centre = new QWidget;

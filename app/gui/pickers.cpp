@@ -1,5 +1,6 @@
 #include "app/gui/pickers.hpp"
 
+#include <QAbstractItemView>
 #include <QMenu>
 
 #include "app/plots/style.hpp"
@@ -23,6 +24,33 @@ DevicePicker::DevicePicker(Session& session) {
         }
         setCurrentIndex(session.device() != nullptr ? session.device()->index : -1);
     });
+}
+
+ArchitecturePicker::ArchitecturePicker(Session& session, bool prefersGpu) : session_(session) {
+    setAccessibleName(tr("Architecture"));
+    setToolTip(tr("The hardware to model. It need not be in this machine."));
+    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
+    setMinimumContentsLength(12);
+    setMaxVisibleItems(24);
+    addItem(tr("This device"));
+    for (const Architecture& each : architectures()) addItem(qt(each.name + ": " + each.title), qt(each.name));
+    view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
+    const auto followDevice = [=, this] {
+        const Device* const device = session_.shownDevice();
+        const std::string name = device != nullptr ? device->name : "";
+        if (std::exchange(followed_, name) == name) return;
+        setCurrentIndex(
+            device == nullptr || (prefersGpu && device->type == DeviceType::cpu) ? findData(default_architecture) : 0);
+    };
+    connect(&session, &Session::devicesChanged, this, followDevice);
+    connect(&session, &Session::reportChanged, this, followDevice);
+    followDevice();
+}
+
+Architecture ArchitecturePicker::architecture() const {
+    if (!isDevicesOwn()) return find_architecture(currentData().toString().toStdString());
+    return session_.shownDevice() != nullptr ? architecture_of(*session_.shownDevice())
+                                             : find_architecture(default_architecture);
 }
 
 KernelPicker::KernelPicker(Session& session) : session_(session) {

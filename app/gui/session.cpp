@@ -25,6 +25,7 @@ Inspection inspection_of(const Report& report) {
 }  // namespace
 
 Session::Session(QObject* parent) : QObject(parent) {
+    connect(this, &Session::reportChanged, this, &Session::findingsChanged);
     inspectSoon_.setSingleShot(true);
     inspectSoon_.setInterval(typing_pause_ms);
     connect(&inspectSoon_, &QTimer::timeout, this, &Session::inspect);
@@ -228,14 +229,20 @@ void Session::stop() {
 }
 
 std::vector<Finding> Session::findings() const {
-    if (!inspection_.errors.empty() || !report_) return inspection_.errors;
-    std::vector<Finding> all;
+    if (!inspection_.errors.empty()) return inspection_.errors;
+    std::vector<Finding> all = traceFindings_;
+    if (!report_) return all;
     for (const KernelResults& kernel : report_->kernels)
         for (Finding finding : kernel.findings) {
             if (report_->kernels.size() > 1) finding.message = kernel.name + ": " + finding.message;
             all.push_back(std::move(finding));
         }
     return all;
+}
+
+void Session::setTraceFindings(std::vector<Finding> findings) {
+    traceFindings_ = std::move(findings);
+    emit findingsChanged();
 }
 
 void Session::select(Selection selection) {

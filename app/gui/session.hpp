@@ -18,6 +18,8 @@ public:
     /// Nothing until the drivers have answered.
     const std::optional<std::vector<Device>>& devices() const { return devices_; }
     const Device* device() const;
+    /// A saved report's device while that report is shown, and otherwise the chosen one.
+    const Device* shownDevice() const { return showsSavedReport_ && report_ ? &report_->device : device(); }
     void chooseDevice(int index);
 
     /// Opens a kernel, an experiment or a report. If that fails, what was open stays. Nothing is launched.
@@ -43,14 +45,18 @@ public:
     void stop();
     const SharedReport& report() const { return report_; }
     bool showsSavedReport() const { return showsSavedReport_; }
-    /// Build errors, or else the findings of every kernel.
+    /// Build errors, or else the findings of the sweep and the traces.
     std::vector<Finding> findings() const;
+    void setTraceFindings(std::vector<Finding> findings);
 
     Selection selection() const { return selection_; }
     void select(Selection selection);
 
     /// Makes and writes a file in the background.
     void exportFile(const std::string& path, const std::function<std::string()>& makeBytes);
+
+    /// Has an analyzer of its own, so that a trace does not wait for a sweep.
+    JobQueue& traceJobs() { return traceJobs_; }
 
     /// Runs `work` off the window's thread. What it returns is then run on the window's thread.
     using Work = std::function<std::function<void()>(Engine&, const std::stop_token&)>;
@@ -69,7 +75,10 @@ signals:
     void reportChanged();
     void selectionChanged();
     void exported(const QString& path);
+    void findingsChanged();
+    /// Asks the source panel to show a line; and says that the user chose one there.
     void lineRequested(const QString& file, int line);
+    void linePicked(const QString& file, int line);
 
 private:
     void replace(const std::string& path, Experiment experiment, SharedReport report);
@@ -89,12 +98,14 @@ private:
     std::map<std::string, Problem> unreadableSettings_;
     SharedReport report_;
     bool showsSavedReport_ = false;
+    std::vector<Finding> traceFindings_;
     Selection selection_;
     std::optional<std::stop_source> sweepStop_;
     u64 generation_ = 0;
     u64 inspections_ = 0;
     QTimer inspectSoon_;
     // Last, so that their threads end before anything that they use.
+    JobQueue traceJobs_;
     JobQueue fileJobs_;
     JobQueue deviceJobs_;
 };

@@ -100,7 +100,11 @@ SourcePanel::SourcePanel(Session& session) : session_(session), files_(new QComb
 
     connect(files_, &QComboBox::activated, this, &SourcePanel::showFile);
     connect(&session, &Session::inspectionChanged, this, &SourcePanel::refreshFiles);
-    connect(&session, &Session::reportChanged, this, &SourcePanel::annotate);
+    connect(&session, &Session::findingsChanged, this, &SourcePanel::annotate);
+    connect(text_, &QsciScintilla::cursorPositionChanged, this, [this](int line) {
+        if (text_->hasFocus() && std::exchange(cursorLine_, line) != line)
+            emit session_.linePicked(files_->currentText(), line + 1);
+    });
     connect(&session, &Session::lineRequested, this, &SourcePanel::goTo);
     refreshFiles();
 }
@@ -154,6 +158,8 @@ void SourcePanel::goTo(const QString& file, int line) {
     files_->setCurrentText(file);
     showFile();
     text_->markerAdd(line - 1, line_marker);
+    if (text_->hasFocus() && cursorLine_ == line - 1) return;
+    cursorLine_ = line - 1;
     // The next line too, so that an annotation between them can be seen.
     text_->ensureLineVisible(line);
     text_->SendScintilla(QsciScintilla::SCI_GOTOLINE, line);

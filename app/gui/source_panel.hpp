@@ -28,6 +28,7 @@ private:
     QComboBox* files_;
     QsciScintilla* text_;
     std::vector<Finding> annotated_;
+    int cursorLine_ = -1;
 };
 
 }  // namespace wgx

@@ -16,9 +16,7 @@ QLabel* plain_label(const QString& text) {
 
 QLabel* note_label(const QString& text) {
     QLabel* const label = plain_label(text);
-    QFont font = label->font();
-    font.setPointSizeF(font.pointSizeF() * 0.92);
-    label->setFont(font);
+    label->setFont(smaller(label->font()));
     set_text_colour(*label, shade(label->palette(), 0.7));
     return label;
 }

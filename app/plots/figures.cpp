@@ -6,6 +6,7 @@
 #include <QSvgGenerator>
 
 #include "app/plots/heat_map.hpp"
+#include "app/plots/memory_scene.hpp"
 #include "app/plots/style.hpp"
 #include "app/plots/timing_chart.hpp"
 #include "core/report/json_files.hpp"
@@ -17,6 +18,7 @@ constexpr int page_width = 1200;
 constexpr int page_margin = 16;
 constexpr int header_height = 72;
 constexpr int footer_height = 28;
+constexpr int table_row_height = 19;
 constexpr int dots_per_inch = 96;
 
 /// A heading, a line under it, a body and a key.
@@ -100,6 +102,60 @@ Page timings_page(const SharedReport& report) {
             }};
 }
 
+/// Paints a table's shown columns from the top of `area`.
+void paint_table(QPainter& painter, const QRect& area, const Table& table) {
+    painter.setFont(smaller(QApplication::font()));
+    painter.setPen(Qt::black);
+    painter.drawLine(area.left(), area.top() + table_row_height, area.right(), area.top() + table_row_height);
+    QRect cell(area.topLeft(), QSize(0, table_row_height));
+    for (std::size_t column = 0; column < table.columns.size(); ++column) {
+        if (!table.is_shown(column)) continue;
+        QStringList texts{qt(table.columns[column].title)};
+        for (const auto& row : table.rows) texts << qt(row[column].shown);
+        cell.moveLeft(cell.right() + 1);
+        cell.setWidth(painter.fontMetrics().size(0, texts.join('\n')).width() + 22);
+        for (int row = 0; row < texts.size(); ++row)
+            painter.drawText(cell.translated(0, row * table_row_height), Qt::AlignVCenter, texts[row]);
+    }
+}
+
+Page memory_page(TraceReport report) {
+    constexpr int side_height = 430;
+    constexpr int caption_height = 58;
+    constexpr std::size_t most_sides = 4;
+    constexpr std::size_t most_rows = 40;
+    Table table = sites_table(report.all());
+    table.rows.resize(std::min(table.rows.size(), most_rows));
+    std::vector<MemoryScene> scenes;
+    for (Trace& trace : report.traces)
+        if (scenes.size() < most_sides)
+            report.focus =
+                scenes.emplace_back(std::make_shared<Trace>(std::move(trace)), report.focus, MemoryScene()).followedBy(report.focus);
+    const std::shared_ptr<MemoryView> view(MemoryView::create(report.focus.view));
+    const int columns = scenes.size() > 1 ? 2 : 1;
+    const int sides_height = side_height * static_cast<int>(ceil_div(std::ssize(scenes), columns));
+    return {QObject::tr("How work-group %1 reaches %2")
+                .arg(scenes.at(0).trace->recorded_group)
+                .arg(scenes[0].buffer.empty() ? "memory" : qt(scenes[0].buffer)),
+            qt(method_of(*scenes[0].trace)), view->key(),
+            sides_height + table_row_height * static_cast<int>(table.rows.size() + 1),
+            [=](QPainter& painter, const QRect& body) {
+                for (int i = 0; i < std::ssize(scenes); ++i) {
+                    const QRect side(body.left() + i % columns * body.width() / columns,
+                                     body.top() + i / columns * side_height + 6, body.width() / columns - 12,
+                                     side_height - 14);
+                    painter.setFont(QApplication::font());
+                    painter.setPen(Qt::black);
+                    painter.drawText(side, Qt::TextWordWrap,
+                                     qt(title_of(*scenes[i].trace)) + "\n" + scenes[i].caption());
+                    view->setScene({});
+                    view->setScene(scenes[i]);
+                    view->paintInto(painter, side.adjusted(0, caption_height, 0, 0));
+                }
+                paint_table(painter, body.adjusted(0, sides_height, 0, 0), table);
+            }};
+}
+
 }  // namespace
 
 QByteArray render_figure(const QString& figure, const QString& format, const std::string& json) {
@@ -107,6 +163,7 @@ QByteArray render_figure(const QString& figure, const QString& format, const std
     QApplication::setFont(QFont("DejaVu Sans", 10));
     if (figure == "timings")
         return encode_page(timings_page(std::make_shared<Report>(parse_report(json, "the report"))), format);
+    if (figure == "memory") return encode_page(memory_page(unpack_trace_report(json)), format);
     throw Error("there is no figure " + figure.toStdString());
 }
 

@@ -19,11 +19,6 @@ double rank_of(const KernelResults& kernel, const Result& result) {
     return result.status == Status::ok ? result.median_ns.value_or(0) : 1e300;
 }
 
-void draw_if_it_fits(QPainter& painter, const QRectF& box, const QString& text) {
-    if (painter.fontMetrics().horizontalAdvance(text) <= box.width() && painter.fontMetrics().ascent() <= box.height())
-        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
-}
-
 }  // namespace
 
 HeatMap::HeatMap(QWidget* parent) : PaintedView(parent) {
@@ -139,9 +134,7 @@ void HeatMap::paintScale(QPainter& painter, const QRectF& area) const {
 void HeatMap::paintContents(QPainter& painter) {
     cells_.clear();
     if (slices_.empty()) return;
-    QFont small = font();
-    small.setPointSizeF(small.pointSizeF() * 0.88);
-    painter.setFont(small);
+    painter.setFont(smaller(font()));
     const double line = painter.fontMetrics().height() + 6;
     const QRectF area = QRectF(rect()).adjusted(6, 6, -4, -line);
     paintScale(painter, QRectF(area.left(), area.bottom(), area.width(), line));

@@ -20,7 +20,8 @@ QString plain_tooltip(const std::string& text) {
 }
 
 QColor category_colour(std::size_t index) {
-    constexpr std::array<QRgb, 7> colours{0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7, 0x56B4E9, 0xD55E00, 0xF0E442};
+    constexpr std::array<QRgb, category_count> colours{0x0072B2, 0xE69F00, 0x009E73, 0xCC79A7,
+                                                       0x56B4E9, 0xD55E00, 0xF0E442};
     return colours[index % colours.size()];
 }
 
@@ -48,6 +49,16 @@ QPalette light_palette() {
     QPalette palette(QColor(0xEFEFEF), Qt::white);
     palette.setColor(QPalette::Base, Qt::white);
     return palette;
+}
+
+QFont smaller(QFont font) {
+    font.setPointSizeF(font.pointSizeF() * 0.9);
+    return font;
+}
+
+void draw_if_it_fits(QPainter& painter, const QRectF& box, const QString& text) {
+    if (painter.fontMetrics().horizontalAdvance(text) <= box.width() && painter.fontMetrics().ascent() <= box.height())
+        painter.drawText(box, Qt::AlignCenter | Qt::TextDontClip, text);
 }
 
 void draw_marker(QPainter& painter, std::size_t category, QPointF centre, double radius) {

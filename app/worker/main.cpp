@@ -1,5 +1,5 @@
 #include "core/opencl/worker.hpp"
 
-int main() {  // NOLINT(bugprone-exception-escape): the front end reports a helper that dies
+int main() {
     wgx::run_worker();
 }

@@ -16,6 +16,15 @@ endfunction()
 wgx_tests(core GTest::gtest_main)
 wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
+target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")
+
+# CUDA's own occupancy calculator is an oracle, where it is installed.
+find_path(WGX_CUDA_INCLUDE cuda_occupancy.h PATHS /usr/local/cuda/include)
+if(WGX_CUDA_INCLUDE)
+    target_compile_options(core_tests PRIVATE -idirafter ${WGX_CUDA_INCLUDE})
+    target_compile_definitions(core_tests PRIVATE WGX_HAS_CUDA_OCCUPANCY)
+endif()
+
 gtest_discover_tests(core_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 120)
 gtest_discover_tests(end_to_end_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 add_test(NAME Window COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 1400x900x24" $<TARGET_FILE:gui_tests>)

@@ -72,16 +72,22 @@ int inspect(const Options& options) {
     return deliver(InspectReport{.kernels = inspection.kernels}, options, done);
 }
 
-int sweep(const Options& options) {
+Report run_sweep(const Options& options) {
     const std::vector<Experiment> experiments = experiments_from(options);
     if (!options.save_path.empty()) save_experiment(experiments.at(0), options.save_path);
     const std::stop_token stop = stop_on_interrupt();
-    const Report report = [&] {
-        ProgressLine line;
-        return Engine().sweep(
-            experiments, options.device.value_or(""),
-            [&](const Report&, const Progress& progress) { line.show(progress); }, stop);
-    }();
+    ProgressLine line;
+    const SweepListener show = [&](const Report&, const Progress& progress) { line.show(progress); };
+    Engine engine;
+    const std::string device = options.device.value_or("");
+    Report report = engine.sweep(experiments, device, show, stop);
+    return options.measure_residency && !report.kernels.empty()
+               ? engine.with_residency(std::move(report), device, show, stop)
+               : report;
+}
+
+int sweep(const Options& options) {
+    const Report report = run_sweep(options);
     for (const Finding& error : report.errors) print_error(to_string(error));
     return deliver(report, options, fastest_kernel(report) != nullptr ? done : nothing_usable);
 }
@@ -118,11 +124,38 @@ int trace(const Options& options) {
     return deliver(report, options, usable ? done : nothing_usable);
 }
 
+int occupancy(const Options& options) {
+    OccupancyQuestion question = options.occupancy;
+    const ExperimentFlags& flags = options.flags;
+    if (flags.local.size() == 1 && looks_like_extent(flags.local[0])) question.local = parse_extent(flags.local[0]);
+    if (options.files.empty()) {
+        if (!question.local) throw InputError("give one local size, as in --local 256, or a file");
+        if (flags.global) question.global = parse_extent(*flags.global);
+        Engine engine;
+        const std::optional<Device> device = device_to_model(options, engine);
+        question.architecture = architecture_to_model(options, device);
+        return deliver(answer(question, device ? &*device : nullptr), options, done);
+    }
+    if (!options.architecture.empty()) find_architecture(options.architecture);
+    const Report report = is_report_file(options.files[0]) ? load_report(options.files[0]) : run_sweep(options);
+    if (!report.errors.empty()) throw BuildError(report.errors);
+    if (report.kernels.empty()) throw Error(report.verdict);
+    const auto named = flags.kernels.empty()
+                           ? report.kernels.end()
+                           : std::ranges::find(report.kernels, flags.kernels[0], &KernelResults::name);
+    if (!flags.kernels.empty() && named == report.kernels.end())
+        throw InputError("the report has no kernel '{}'", flags.kernels[0]);
+    const KernelResults* const kernel = named != report.kernels.end() ? &*named : fastest_kernel(report);
+    question.architecture = architecture_to_model(options, report.device);
+    return deliver(answer(question, &report.device, kernel != nullptr ? kernel : report.kernels.data()), options, done);
+}
+
 int run(const Options& options) {
     require_good_outputs(options);
     if (options.command == "devices") return list_devices(options);
     if (options.command == "inspect") return inspect(options);
     if (options.command == "trace") return trace(options);
+    if (options.command == "occupancy") return occupancy(options);
     if (options.command == "show") return deliver(load_report(options.files.at(0)), options, done);
     return sweep(options);
 }

@@ -43,12 +43,29 @@ void add_sweep_flags(CLI::App& command, Options& options) {
     add_flag_with(command, "--tolerance", flags.tolerance, "FRACTION", "For floats (default: 1e-4; 1e-9 for double)");
     add_flag_with(command, "--timeout", flags.timeout_seconds, "SECONDS", "For one launch (default: 10)");
     add_flag_with(command, "--save", options.save_path, "FILE", "Save the set-up as a *.wgx.toml experiment");
+    command.add_flag("--residency", options.measure_residency, "After timing, count the groups really alive at once");
+}
+
+void add_architecture_flag(CLI::App& command, Options& options) {
+    add_flag_with(command, "--arch", options.architecture, "NAME",
+                  "Such as sm_90, gfx1100, xe-hpg or cpu (default: the device's)");
+}
+
+void add_occupancy_flags(CLI::App& command, Options& options) {
+    OccupancyQuestion& question = options.occupancy;
+    add_architecture_flag(command, options);
+    add_flag_with(command, "--registers", question.registers, "N",
+                  "For each work-item (default: the build's, or unknown)");
+    add_flag_with(command, "--local-memory", question.local_memory_bytes, "BYTES",
+                  "For each group (default: the kernel's, or 0)");
+    add_flag_with(command, "--local-memory-per-item", question.local_bytes_per_item, "BYTES",
+                  "More, for each work-item");
+    add_flag_with(command, "--units", question.units, "N", "Compute units, to show how the launch fills them");
 }
 
 void add_trace_flags(CLI::App& command, Options& options) {
     TraceFocus& focus = options.focus;
-    add_flag_with(command, "--arch", options.architecture, "NAME",
-                  "Such as sm_90, gfx1100, xe-hpg or cpu (default: the first GPU's, else sm_90)");
+    add_architecture_flag(command, options);
     add_flag_with(command, "--groups", options.groups, "all|N,N,...",
                   "The work-groups to trace (default: corners, edges and the middle)");
     command
@@ -146,6 +163,15 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     add_experiment_flags(trace, options);
     add_trace_flags(trace, options);
     add_export_flags(trace, options);
+
+    CLI::App& occupancy =
+        *app.add_subcommand("occupancy", "Model occupancy and local memory, from figures or for a kernel");
+    occupancy.add_option("FILE", options.files, "A kernel or experiment to sweep first, or a saved report")
+        ->expected(0, 1);
+    add_occupancy_flags(occupancy, options);
+    add_experiment_flags(occupancy, options);
+    add_sweep_flags(occupancy, options);
+    add_export_flags(occupancy, options);
 
     CLI::App& show = *app.add_subcommand("show", "Print or export a saved report again");
     show.add_option("REPORT", options.files, "A report saved with --json")->required()->expected(1);

@@ -41,6 +41,8 @@ struct Options {
     std::string architecture;
     std::string groups;
     TraceFocus focus;
+    bool measure_residency = false;
+    OccupancyQuestion occupancy;
     /// "-" is standard output.
     std::map<ExportFormat, std::string> exports;
 };

@@ -2,6 +2,7 @@
 
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
+#include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"
 
 namespace wgx {
@@ -36,6 +37,14 @@ std::string report_text(const Report& report) {
     std::string text;
     for (const KernelResults& kernel : report.kernels) text += kernel_text(kernel, report.device) + "\n";
     return text + report.verdict + "\n";
+}
+
+std::string report_text(const OccupancyReport& report) {
+    std::string text = report.kernel.empty() ? "" : to_text(occupancy_table(report)) + "\n";
+    text += headline_of(report) + "\n";
+    for (const auto& lines : {details_of(report), local_memory_advice(report)})
+        for (const std::string& line : lines) text += "  " + line + "\n";
+    return text;
 }
 
 std::string report_text(const TraceReport& report) {

@@ -1,10 +1,12 @@
 #include "app/engine/engine.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/base/files.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/sweep/residency.hpp"
 
 namespace wgx {
 namespace {
@@ -24,6 +26,11 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
     for (const OpenedExperiment& each : opened)
         for (const Signature& kernel : each.chosen_kernels()) setups.push_back(set_up_kernel(each, kernel, bench));
     return setups;
+}
+
+Progress share_of(const Progress& progress, const std::string& kernel, std::size_t done, std::size_t kernels) {
+    return {kernel + ": " + progress.activity,
+            (static_cast<double>(done) + progress.fraction) / static_cast<double>(kernels)};
 }
 
 }  // namespace
@@ -65,7 +72,13 @@ Inspection Engine::inspect(const Experiment& experiment, const std::optional<std
             inspection.kernels.push_back(
                 {kernel.name, kernel.line, kernel.required_local, KernelSetup{experiment, {}, kernel}.arguments()});
         require_known_names({opened});
-        for (const Signature& kernel : opened.chosen_kernels()) set_up_kernel(opened, kernel, bench);
+        for (const Signature& kernel : opened.chosen_kernels()) {
+            const KernelSetup setup = set_up_kernel(opened, kernel, bench);
+            InspectedKernel& inspected = *std::ranges::find(inspection.kernels, kernel.name, &InspectedKernel::name);
+            const Launch launch = setup.launch(setup.nominal, bench);
+            inspected.usual = {
+                launch.local.value(), {}, local_memory_of(setup.signature_in(launch.program, bench), launch).total()};
+        }
     } catch (const BuildError& error) {
         inspection.errors = error.findings;
     } catch (const InputError& error) {
@@ -83,12 +96,10 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
         report.device = bench.device.value();
         const std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
         for (const KernelSetup& setup : setups) {
-            const auto done = static_cast<double>(report.kernels.size());
+            const std::size_t done = report.kernels.size();
             sweep_kernel(setup, bench, report.kernels.emplace_back(), [&](const Progress& progress) {
                 if (stop.stop_requested()) throw Cancelled();
-                if (listener)
-                    listener(report, {setup.signature.name + ": " + progress.activity,
-                                      (done + progress.fraction) / static_cast<double>(setups.size())});
+                if (listener) listener(report, share_of(progress, setup.signature.name, done, setups.size()));
             });
         }
     } catch (const BuildError& error) {
@@ -97,6 +108,27 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
         report.stopped = true;
     }
     report.verdict = verdict_of(report);
+    return report;
+}
+
+Report Engine::with_residency(Report report, const std::string& device, const SweepListener& listener,
+                              const std::stop_token& stop) {
+    try {
+        Bench bench = begin_job(device, stop);
+        Report now;
+        const std::vector<KernelSetup> setups = set_up_all(report.experiments, bench, now);
+        if (bench.device.value().name != report.device.name ||
+            !std::ranges::equal(now.sources | std::views::values, report.sources | std::views::values))
+            throw InputError("the source or the device has changed since the sweep; sweep again first");
+        for (std::size_t k = 0; k < report.kernels.size(); ++k) {
+            KernelResults& kernel = report.kernels[k];
+            measure_residency(setups.at(k), bench, kernel, [&](const Progress& progress) {
+                if (listener) listener(report, share_of(progress, kernel.name, k, setups.size()));
+            });
+        }
+    } catch (const Cancelled&) {
+        return report;
+    }
     return report;
 }
 

@@ -43,6 +43,11 @@ public:
     Report sweep(const std::vector<Experiment>& experiments, const std::string& device,
                  const SweepListener& listener = {}, const std::stop_token& stop = {});
 
+    /// Adds measured residency to each `ok` result of a report, whose sources must be unchanged. Stopping keeps what it
+    /// has.
+    Report with_residency(Report report, const std::string& device, const SweepListener& listener = {},
+                          const std::stop_token& stop = {});
+
     /// Traces each chosen kernel at each listed local size, or else at a usual one. Throws BuildError too.
     /// `device` only sets the extensions and macros that the source sees; no driver is asked anything.
     std::vector<Trace> trace(const Experiment& experiment, const std::optional<Device>& device,

@@ -2,7 +2,7 @@
 
 #include "app/engine/helper_process.hpp"
 #include "core/base/text.hpp"
-#include "core/report/json_files.hpp"
+#include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"
 
 namespace wgx {
@@ -26,6 +26,12 @@ std::string render_image(const std::string& figure, ExportFormat format, const s
 std::string export_bytes(const Report& report, ExportFormat format) {
     if (format == ExportFormat::csv) return to_csv(results_table(report.kernels));
     return format == ExportFormat::json ? to_json_text(report) : render_image("timings", format, to_json_text(report));
+}
+
+std::string export_bytes(const OccupancyReport& report, ExportFormat format) {
+    if (format == ExportFormat::csv) return to_csv(occupancy_table(report));
+    return format == ExportFormat::json ? to_json_text(report)
+                                        : render_image("occupancy", format, to_json_text(report));
 }
 
 std::string export_bytes(const TraceReport& report, ExportFormat format) {

@@ -14,6 +14,7 @@ constexpr auto enum_names(ExportFormat /*tag*/) {
 
 /// The bytes of the file. Both front ends export through this, so their files are the same.
 std::string export_bytes(const Report& report, ExportFormat format);
+std::string export_bytes(const OccupancyReport& report, ExportFormat format);
 std::string export_bytes(const TraceReport& report, ExportFormat format);
 
 }  // namespace wgx

@@ -15,6 +15,7 @@
 #include "app/gui/device_page.hpp"
 #include "app/gui/findings_panel.hpp"
 #include "app/gui/memory_page.hpp"
+#include "app/gui/occupancy_page.hpp"
 #include "app/gui/pickers.hpp"
 #include "app/gui/results_page.hpp"
 #include "app/gui/setup_panel.hpp"
@@ -57,6 +58,7 @@ void MainWindow::addPanels() {
         connect(page, &Page::exporterChanged, this, &MainWindow::refreshState);
     };
     addPage(new TimingsPage(*session_), tr("&Timings"));
+    addPage(new OccupancyPage(*session_), tr("&Occupancy"));
     auto* const memory = new MemoryPage(*session_);
     addPage(memory, tr("&Memory"));
     // A kernel's accesses can be shown before anything is launched; its times come with a sweep.

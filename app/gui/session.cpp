@@ -5,7 +5,6 @@
 
 #include "app/plots/style.hpp"
 #include "core/base/files.hpp"
-#include "core/base/text.hpp"
 #include "core/experiment/experiment_file.hpp"
 
 namespace wgx {
@@ -82,7 +81,7 @@ void Session::open(const std::string& path) {
     run(
         fileJobs_, "open",
         [this, whole](Engine&, const std::stop_token&) -> std::function<void()> {
-            if (lower_case(whole).ends_with(".json")) {
+            if (is_report_file(whole)) {
                 const auto report = std::make_shared<Report>(load_report(whole));
                 return [=, this] {
                     replace(whole, report->experiments.empty() ? Experiment{} : report->experiments[0], report);
@@ -195,18 +194,36 @@ void Session::sweep() {
     showsSavedReport_ = false;
     inspect();
     if (!unreadableSettings_.empty()) return;
+    startMeasuring([experiment = experiment_](Engine& engine, const std::string& device, const SweepListener& show,
+                                              const std::stop_token& stop) {
+        return engine.sweep({experiment}, device, show, stop);
+    });
+}
+
+bool Session::canMeasureResidency() const {
+    return canSweep() && report_ && fastest_kernel(*report_) != nullptr && report_->device.name == device()->name;
+}
+
+void Session::measureResidency() {
+    if (!canMeasureResidency()) return;
+    startMeasuring(
+        [report = report_](Engine& engine, const std::string& device, const SweepListener& show,
+                           const std::stop_token& stop) { return engine.with_residency(*report, device, show, stop); });
+}
+
+void Session::startMeasuring(const Measurement& measure) {
     setProblem({});
     sweepStop_ = run(
         deviceJobs_, "sweep",
-        [this, experiment = experiment_, wanted = std::to_string(deviceIndex_), generation = generation_](
-            Engine& engine, const std::stop_token& stop) {
+        [this, measure, wanted = std::to_string(deviceIndex_), generation = generation_](Engine& engine,
+                                                                                         const std::stop_token& stop) {
             const auto show = [&](const Report& soFar, const Progress& progress) {
                 post(generation, [this, progress, report = std::make_shared<Report>(soFar)] {
                     setReport(report);
                     emit progressed(progress);
                 });
             };
-            return [this, report = std::make_shared<Report>(engine.sweep({experiment}, wanted, show, stop))] {
+            return [this, report = std::make_shared<Report>(measure(engine, wanted, show, stop))] {
                 // Stopping at once must not wipe the last results.
                 if (!report->stopped || !report->kernels.empty()) setReport(report);
                 finishSweep();

@@ -42,6 +42,9 @@ public:
     bool canSweep() const { return hasExperiment() && device() != nullptr && !isSweeping(); }
     bool isSweeping() const { return sweepStop_.has_value(); }
     void sweep();
+    bool canMeasureResidency() const;
+    /// Adds it to the report, leaving the times alone.
+    void measureResidency();
     void stop();
     const SharedReport& report() const { return report_; }
     bool showsSavedReport() const { return showsSavedReport_; }
@@ -84,6 +87,9 @@ private:
     void replace(const std::string& path, Experiment experiment, SharedReport report);
     void setProblem(std::optional<Problem> problem);
     void setReport(SharedReport report);
+    using Measurement =
+        std::function<Report(Engine&, const std::string& device, const SweepListener&, const std::stop_token&)>;
+    void startMeasuring(const Measurement& measure);
     void finishSweep();
     /// Runs `action` on the window's thread, unless another file has been opened since `generation`.
     void post(u64 generation, const std::function<void()>& action);

@@ -48,7 +48,7 @@ void BanksView::paintContents(QPainter& painter) {
         QRectF cell({area.left() + static_cast<double>(bank) * size.width(), area.bottom() - size.height()}, size);
         painter.fillRect(QRectF(cell.left(), area.top(), size.width() - 1, area.height()), shade(palette(), 0.05));
         painter.setPen(shade(palette(), 0.7));
-        if (size.width() > line || bank % 4 == 0)
+        if (size.width() > 1.4 * line || bank % 4 == 0)
             painter.drawText(QRectF(cell.left(), area.bottom() + 2, size.width(), line),
                              Qt::AlignCenter | Qt::TextDontClip, QString::number(bank));
         const QColor colour = category_colour(std::ssize(stacks[bank]) > ceil_div(site.width, bank_bytes) ? 5 : 0);

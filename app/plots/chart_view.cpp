@@ -82,7 +82,8 @@ ChartView::ChartView(TickMaker xTicks, TickMaker yTicks, QWidget* parent)
       xTicks_(std::move(xTicks)),
       yTicks_(std::move(yTicks)),
       xAxis_(new QCategoryAxis),
-      yAxis_(new QCategoryAxis) {
+      yAxis_(new QCategoryAxis),
+      rightAxis_(new QCategoryAxis) {
     setRenderHint(QPainter::Antialiasing);
     setViewportUpdateMode(FullViewportUpdate);
     setFocusPolicy(Qt::StrongFocus);
@@ -94,7 +95,10 @@ ChartView::ChartView(TickMaker xTicks, TickMaker yTicks, QWidget* parent)
     chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
     chart()->addAxis(xAxis_, Qt::AlignBottom);
     chart()->addAxis(yAxis_, Qt::AlignLeft);
-    for (QCategoryAxis* const axis : {xAxis_, yAxis_}) {
+    chart()->addAxis(rightAxis_, Qt::AlignRight);
+    rightAxis_->setGridLineVisible(false);
+    rightAxis_->hide();
+    for (QCategoryAxis* const axis : {xAxis_, yAxis_, rightAxis_}) {
         axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
         axis->setTruncateLabels(false);
     }
@@ -106,7 +110,7 @@ void ChartView::applyPalette() {
     setBackgroundBrush(palette().base());
     chart()->legend()->setLabelColor(shade(palette(), 1));
     chart()->legend()->setFont(font());
-    for (QCategoryAxis* const axis : {xAxis_, yAxis_}) {
+    for (QCategoryAxis* const axis : {xAxis_, yAxis_, rightAxis_}) {
         axis->setLabelsColor(shade(palette(), 0.8));
         axis->setTitleBrush(shade(palette(), 0.8));
         axis->setGridLineColor(shade(palette(), 0.1));
@@ -124,6 +128,12 @@ void ChartView::changeEvent(QEvent* event) {
 void ChartView::setAxisTitles(const QString& x, const QString& y) {
     xAxis_->setTitleText(x);
     yAxis_->setTitleText(y);
+}
+
+void ChartView::setRightAxis(const QString& title, TickMaker ticks) {
+    rightTicks_ = std::move(ticks);
+    rightAxis_->setTitleText(title);
+    rightAxis_->setVisible(!title.isEmpty());
 }
 
 void ChartView::addLine(const QString& name, const QList<QPointF>& points, const QPen& pen) {
@@ -144,6 +154,7 @@ QRectF ChartView::visibleRange() const {
 void ChartView::showRange(const QRectF& range) {
     set_ticks(*xAxis_, range.left(), range.right(), xTicks_);
     set_ticks(*yAxis_, range.top(), range.bottom(), yTicks_);
+    if (rightTicks_) set_ticks(*rightAxis_, range.top(), range.bottom(), rightTicks_);
     viewport()->update();
 }
 
@@ -180,9 +191,12 @@ void ChartView::zoomAbout(QPointF centre, double factor) {
     showRange(next);
 }
 
-void ChartView::drawCallout(QPainter& painter, QPointF anchor, const QString& text) const {
+void ChartView::drawRing(QPainter& painter, QPointF anchor, const QString& text) const {
     const QRectF area = chart()->plotArea();
     if (!area.contains(anchor)) return;
+    painter.setPen(QPen(shade(palette(), 1), 1.6));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(anchor, 7, 7);
     QRectF box(QPointF(), QSizeF(fontMetrics().size(0, text)) + QSizeF(10, 2));
     box.moveCenter(anchor + QPointF(0, 11 + box.height() / 2));
     if (box.bottom() > area.bottom()) box.moveBottom(anchor.y() - 11);

@@ -42,8 +42,11 @@ protected:
     /// An empty name keeps the line out of the legend.
     void addLine(const QString& name, const QList<QPointF>& points, const QPen& pen);
     void setEmptyText(const QString& text) { emptyText_ = text; }
-    /// Draws text near `anchor`, inside the plot.
-    void drawCallout(QPainter& painter, QPointF anchor, const QString& text) const;
+    /// A second set of labels for the same heights. An empty title removes it.
+    void setRightAxis(const QString& title, TickMaker ticks);
+    /// Rings a point, and names it.
+    void drawRing(QPainter& painter, QPointF anchor, const QString& text) const;
+    QPointF valueAt(QPointF position) const;
 
     virtual void paintOverlay(QPainter& painter) = 0;
     virtual QString tooltipAt(QPointF position) const = 0;
@@ -62,13 +65,14 @@ protected:
 private:
     void showRange(const QRectF& range);
     void zoomAbout(QPointF centre, double factor);
-    QPointF valueAt(QPointF position) const;
     void applyPalette();
 
     TickMaker xTicks_;
     TickMaker yTicks_;
     QCategoryAxis* xAxis_;
     QCategoryAxis* yAxis_;
+    TickMaker rightTicks_;
+    QCategoryAxis* rightAxis_;
     QRectF fullRange_{0, 0, 1, 1};
     bool zoomed_ = false;
     QRectF drag_;

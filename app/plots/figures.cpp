@@ -7,9 +7,12 @@
 
 #include "app/plots/heat_map.hpp"
 #include "app/plots/memory_scene.hpp"
+#include "app/plots/occupancy_charts.hpp"
 #include "app/plots/style.hpp"
 #include "app/plots/timing_chart.hpp"
+#include "core/base/text.hpp"
 #include "core/report/json_files.hpp"
+#include "core/report/occupancy_text.hpp"
 
 namespace wgx {
 namespace {
@@ -129,8 +132,8 @@ Page memory_page(TraceReport report) {
     std::vector<MemoryScene> scenes;
     for (Trace& trace : report.traces)
         if (scenes.size() < most_sides)
-            report.focus =
-                scenes.emplace_back(std::make_shared<Trace>(std::move(trace)), report.focus, MemoryScene()).followedBy(report.focus);
+            report.focus = scenes.emplace_back(std::make_shared<Trace>(std::move(trace)), report.focus, MemoryScene())
+                               .followedBy(report.focus);
     const std::shared_ptr<MemoryView> view(MemoryView::create(report.focus.view));
     const int columns = scenes.size() > 1 ? 2 : 1;
     const int sides_height = side_height * static_cast<int>(ceil_div(std::ssize(scenes), columns));
@@ -156,14 +159,38 @@ Page memory_page(TraceReport report) {
             }};
 }
 
+Page occupancy_page(const OccupancyReport& report) {
+    constexpr int text_height = 84;
+    constexpr int chart_height = 380;
+    constexpr int curve_height = 280;
+    const auto chart = std::make_shared<OccupancyChart>();
+    chart->setReport(report);
+    return {qt(headline_of(report)), qt(report.architecture.title + ". Source: " + report.architecture.source),
+            chart->key(), text_height + chart_height + (report.what_if.empty() ? 0 : curve_height),
+            [=](QPainter& painter, const QRect& body) {
+                painter.setFont(QApplication::font());
+                painter.drawText(body.adjusted(0, 4, 0, 0), Qt::TextWordWrap,
+                                 qt(join(details_of(report), " ") + "\n" + join(local_memory_advice(report), " ")));
+                chart->paintInto(painter, QRect(body.left(), body.top() + text_height, body.width(), chart_height));
+                for (int i = 0; i < std::ssize(report.what_if); ++i) {
+                    WhatIfChart curve(i);
+                    curve.setReport(report);
+                    curve.paintInto(painter,
+                                    QRect(body.left() + i * body.width() / 3, body.top() + text_height + chart_height,
+                                          body.width() / 3, curve_height));
+                }
+            }};
+}
+
 }  // namespace
 
-QByteArray render_figure(const QString& figure, const QString& format, const std::string& json) {
+QByteArray render_figure(const QString& figure, const QString& format, const std::string& report) {
     QApplication::setPalette(light_palette());
     QApplication::setFont(QFont("DejaVu Sans", 10));
     if (figure == "timings")
-        return encode_page(timings_page(std::make_shared<Report>(parse_report(json, "the report"))), format);
-    if (figure == "memory") return encode_page(memory_page(unpack_trace_report(json)), format);
+        return encode_page(timings_page(std::make_shared<Report>(parse_report(report, "the report"))), format);
+    if (figure == "memory") return encode_page(memory_page(unpack_trace_report(report)), format);
+    if (figure == "occupancy") return encode_page(occupancy_page(parse_occupancy_report(report)), format);
     throw Error("there is no figure " + figure.toStdString());
 }
 

@@ -7,7 +7,8 @@
 
 namespace wgx {
 
-/// Draws `figure` ("timings") from its report's JSON, on a light page of a fixed size, as "png" or "svg".
-QByteArray render_figure(const QString& figure, const QString& format, const std::string& json);
+/// Draws "timings" or "occupancy" from its report's JSON, or "memory" from its packed report, as "png" or "svg".
+/// The page is light and of a fixed size, whatever the window is.
+QByteArray render_figure(const QString& figure, const QString& format, const std::string& report);
 
 }  // namespace wgx

@@ -102,12 +102,11 @@ void TimingChart::paintOverlay(QPainter& painter) {
             painter.drawRect(QRectF(centre - QPointF(9, 9), QSizeF(18, 18)));
         }
         if (!kernel.is_best(*point.result)) continue;
-        painter.setPen(QPen(shade(palette(), 1), 1.6));
-        painter.drawEllipse(centre, 7, 7);
+
         const std::string name = report_->kernels.size() > 1 ? kernel.name + " " : "";
-        drawCallout(painter, centre,
-                    qt(name + to_string(point.result->configuration()) + ": " +
-                       format_duration(point.result->median_ns.value_or(0))));
+        drawRing(painter, centre,
+                 qt(name + to_string(point.result->configuration()) + ": " +
+                    format_duration(point.result->median_ns.value_or(0))));
     }
 }
 

@@ -64,6 +64,16 @@ std::string name(Value value) {
     return {characters, length};
 }
 
+std::string variable_name(Value global) {
+    // Clang names a kernel's own variable "kernel.name".
+    return split(name(global), '.').back();
+}
+
+Type innermost_element(Type type) {
+    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) type = LLVMGetElementType(type);
+    return type;
+}
+
 std::string text(Value value) {
     const std::unique_ptr<char, Disposer<LLVMDisposeMessage>> printed(LLVMPrintValueToString(value));
     return trim(printed.get());

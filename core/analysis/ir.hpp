@@ -36,6 +36,10 @@ std::vector<Value> users(Value value);
 std::vector<Value> operands(Value value);
 
 std::string name(Value value);
+/// Of a global, as the source has it.
+std::string variable_name(Value global);
+/// What an array of any depth is made of.
+Type innermost_element(Type type);
 std::string text(Value value);
 bool is_kernel(Value function);
 unsigned attribute_kind(std::string_view name);

@@ -4,6 +4,7 @@
 #include <set>
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
 
 #include "core/base/text.hpp"
 
@@ -142,6 +143,19 @@ bool may_write_through(ir::Value pointer, std::set<ir::Value>& seen) {
     });
 }
 
+void add_local_arrays(ir::Value user, std::set<ir::Value>& seen, std::vector<LocalArray>& arrays) {
+    for (const ir::Value operand : ir::operands(user)) {
+        if (LLVMIsAConstantExpr(operand) != nullptr) add_local_arrays(operand, seen, arrays);
+        if (LLVMIsAGlobalVariable(operand) == nullptr ||
+            LLVMGetPointerAddressSpace(LLVMTypeOf(operand)) != ir::local_space || !seen.insert(operand).second)
+            continue;
+        LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(operand));
+        const ir::Type type = LLVMGlobalGetValueType(operand);
+        arrays.push_back({ir::variable_name(operand), static_cast<i64>(LLVMABISizeOfType(layout, type)),
+                          std::max<i64>(1, static_cast<i64>(LLVMABISizeOfType(layout, ir::innermost_element(type))))});
+    }
+}
+
 }  // namespace
 
 Signature read_signature(ir::Value kernel) {
@@ -180,6 +194,9 @@ Signature read_signature(ir::Value kernel) {
         }
         signature.arguments.push_back(std::move(argument));
     }
+    std::set<ir::Value> variables;
+    for (const ir::Value instruction : ir::instructions(kernel))
+        add_local_arrays(instruction, variables, signature.local_arrays);
     return signature;
 }
 

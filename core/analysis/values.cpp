@@ -91,8 +91,7 @@ void Values::add_constant_bits(ir::Value constant, std::vector<u64>& bits) {
 
 u64 Values::add_variable(Variable variable, ir::Type type) {
     variable.bytes = size_of_type(type);
-    while (LLVMGetTypeKind(type) == LLVMArrayTypeKind) type = LLVMGetElementType(type);
-    variable.element_bytes = std::max<i64>(1, size_of_type(type));
+    variable.element_bytes = std::max<i64>(1, size_of_type(ir::innermost_element(type)));
     code_.variables.push_back(std::move(variable));
     return pointer_to(code_.region_of_variable(code_.variables.size() - 1));
 }
@@ -106,8 +105,7 @@ u64 Values::global_pointer(ir::Value global) {
     if (globals_.contains(global)) return globals_[global];
     const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
     const ir::Type type = LLVMGlobalGetValueType(global);
-    // Clang names a kernel's own variable "kernel.name".
-    Variable variable{.name = split(ir::name(global), '.').back(),
+    Variable variable{.name = ir::variable_name(global),
                       .space = space == ir::local_space ? Space::local : Space::constant};
     if (space == ir::global_space) variable.space = Space::global;
     const u64 pointer = globals_[global] = add_variable(variable, type);

@@ -1,5 +1,7 @@
 #include "core/device/launch_rules.hpp"
 
+#include <algorithm>
+
 #include "core/base/text.hpp"
 
 namespace wgx {
@@ -61,11 +63,31 @@ std::optional<std::string> broken_kernel_rule(const Device& device, const Signat
     if (launch.local && launch.local->items() > largest_group(device, limits))
         return fmt::format("{} work-items exceed this kernel's limit of {} a work-group (CL_KERNEL_WORK_GROUP_SIZE)",
                            launch.local->items(), limits.max_work_group_size);
-    const i64 needed = checked_add(limits.static_local_bytes, launch.local_argument_bytes());
-    if (needed > device.local_memory_bytes)
-        return fmt::format("needs {} bytes of local memory ({} static, {} in arguments), but {} are available", needed,
-                           limits.static_local_bytes, launch.local_argument_bytes(), device.local_memory_bytes);
-    return std::nullopt;
+    return broken_local_memory_rule(device, local_memory_of(kernel, launch, limits.static_local_bytes));
+}
+
+LocalMemory local_memory_of(const Signature& kernel, const Launch& launch, std::optional<i64> reported_bytes) {
+    LocalMemory memory{.arrays = kernel.local_arrays};
+    for (const LocalArray& array : kernel.local_arrays)
+        memory.static_bytes = checked_add(memory.static_bytes, array.bytes);
+    // A driver that reports nothing at all for declared arrays has left them out of its count.
+    if (reported_bytes > 0) {
+        memory.static_bytes = std::min(memory.static_bytes, reported_bytes.value());
+        memory.overhead_bytes = reported_bytes.value() - memory.static_bytes;
+    }
+    for (const BoundArgument& argument : launch.arguments) {
+        if (argument.kind != ArgumentKind::local) continue;
+        memory.arrays.push_back({argument.name, argument.contents.bytes(), argument.contents.layout.size});
+        memory.argument_bytes = checked_add(memory.argument_bytes, argument.contents.bytes());
+    }
+    return memory;
+}
+
+std::optional<std::string> broken_local_memory_rule(const Device& device, const LocalMemory& memory) {
+    if (memory.total() <= device.local_memory_bytes) return std::nullopt;
+    return fmt::format("needs {} bytes of local memory ({} static, {} in arguments, {} overhead), but {} are available",
+                       memory.total(), memory.static_bytes, memory.argument_bytes, memory.overhead_bytes,
+                       device.local_memory_bytes);
 }
 
 i64 largest_group(const Device& device, const KernelLimits& limits) {

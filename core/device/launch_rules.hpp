@@ -17,6 +17,25 @@ std::optional<std::string> broken_division_rule(const Extent& global, const Exte
 
 std::optional<std::string> broken_memory_rule(const Device& device, const Signature& kernel, const Launch& launch);
 
+/// What one group takes of local memory.
+struct LocalMemory {
+    i64 static_bytes = 0;
+    i64 argument_bytes = 0;
+    /// What the driver reports beyond the kernel's own arrays.
+    i64 overhead_bytes = 0;
+    /// The static arrays, and then the arguments.
+    std::vector<LocalArray> arrays;
+
+    WGX_FIELDS(static_bytes, argument_bytes, overhead_bytes, arrays)
+    i64 total() const { return checked_add(checked_add(static_bytes, argument_bytes), overhead_bytes); }
+};
+
+/// `reported_bytes` is the driver's figure for the kernel without arguments. It wins over the source's, since a
+/// compiler may drop an array.
+LocalMemory local_memory_of(const Signature& kernel, const Launch& launch, std::optional<i64> reported_bytes = {});
+
+std::optional<std::string> broken_local_memory_rule(const Device& device, const LocalMemory& memory);
+
 std::optional<std::string> broken_kernel_rule(const Device& device, const Signature& kernel, const KernelLimits& limits,
                                               const Launch& launch);
 

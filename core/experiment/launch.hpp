@@ -19,7 +19,10 @@ struct Program {
     std::string macros;
     std::string options;
 
-    WGX_FIELDS(source, macros, options)
+    /// Source of our own, to go after the user's.
+    std::string appendix;
+
+    WGX_FIELDS(source, macros, options, appendix)
     auto operator<=>(const Program&) const = default;
 };
 
@@ -107,12 +110,6 @@ struct Launch {
     std::vector<BoundArgument> arguments;
 
     WGX_FIELDS(program, kernel, global, local, arguments)
-    i64 local_argument_bytes() const {
-        i64 bytes = 0;
-        for (const BoundArgument& argument : arguments)
-            if (argument.kind == ArgumentKind::local) bytes = checked_add(bytes, argument.contents.bytes());
-        return bytes;
-    }
 };
 
 }  // namespace wgx

@@ -56,6 +56,14 @@ struct Argument {
     bool operator==(const Argument&) const = default;
 };
 
+struct LocalArray {
+    std::string name;
+    i64 bytes = 0;
+    i64 element_bytes = 1;
+
+    WGX_FIELDS(name, bytes, element_bytes)
+};
+
 struct Signature {
     std::string name;
     std::vector<Argument> arguments;
@@ -64,7 +72,10 @@ struct Signature {
     std::string file;
     int line = 0;
 
-    WGX_FIELDS(name, arguments, required_local, file, line)
+    /// The `__local` variables that it declares and uses.
+    std::vector<LocalArray> local_arrays;
+
+    WGX_FIELDS(name, arguments, required_local, file, line, local_arrays)
     const Argument* find(std::string_view argument) const;
     std::vector<std::string> argument_names() const;
 };

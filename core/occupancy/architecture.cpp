@@ -60,6 +60,11 @@ Architecture find_architecture(const std::string& name) {
     throw InputError("there is no architecture '{}'; choose from {}", name, join(names, ", "));
 }
 
+i64 units_of(const Device& device) {
+    return std::max<i64>(
+        1, device.compute_units / (device.architecture.starts_with("xe-") ? architecture_of(device).partitions : 1));
+}
+
 Architecture architecture_of(const Device& device) {
     const Architecture* known = lookup(architectures(), device.architecture);
     if (known != nullptr && device.warp_size == 64 && known->warp_size == 32)

@@ -62,6 +62,9 @@ Architecture find_architecture(const std::string& name);
 /// The table's entry for the device, or else a generic one.
 Architecture architecture_of(const Device& device);
 
+/// The device's compute units as the model counts them. Intel's driver counts the engines inside each.
+i64 units_of(const Device& device);
+
 /// What is modelled when the user has no GPU and chooses nothing.
 inline constexpr const char* default_architecture = "sm_90";
 

@@ -110,6 +110,12 @@ Timed Launcher::answer(const Time& request) {
     return {run(request.launch, request.count, false)};
 }
 
+BufferBytes Launcher::answer(const ReadBack& request) {
+    run(request.launch, 1, true);
+    const HostView view(memories_.at(request.buffer).outcome());
+    return {{reinterpret_cast<const char*>(view.bytes().data()), view.bytes().size()}};
+}
+
 DriverChoice Launcher::answer(const FindDriverChoice& request) {
     cl::Kernel& probe = programs_.support_kernel("record_local_size");
     if (std::cmp_not_equal(probe.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.device),

@@ -18,6 +18,7 @@ public:
     Built answer(const Build& request) { return programs_.build(request.program); }
     Checked answer(const Check& request);
     Timed answer(const Time& request);
+    BufferBytes answer(const ReadBack& request);
     DriverChoice answer(const FindDriverChoice& request);
 
 private:

@@ -23,6 +23,12 @@ void add_vendor_details(const cl::Device& handle, Device& device) {
     }
     if (device.type == DeviceType::gpu && device.has_extension("cl_amd_device_attribute_query"))
         device.warp_size = query<cl_uint>(handle, CL_DEVICE_WAVEFRONT_WIDTH_AMD);
+    if (device.type == DeviceType::gpu && device.has_extension("cl_intel_device_attribute_query")) {
+        // The version's top ten bits are the generation, and the next eight the design.
+        const i64 version = query<cl_uint>(handle, CL_DEVICE_IP_VERSION_INTEL);
+        const i64 design = (version >> 14) & 0xff;
+        if (version >> 22 == 12) device.architecture = design < 50 ? "xe-lp" : (design / 10 == 6 ? "xe-hpc" : "xe-hpg");
+    }
     // ROCm names a device "gfx90a:xnack-", and Mesa puts the same name in brackets after the product's.
     if (const auto start = device.name.find("gfx"); start != std::string::npos)
         device.architecture = device.name.substr(start, device.name.find_first_of(":,) ", start) - start);

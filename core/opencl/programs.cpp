@@ -86,6 +86,11 @@ Programs::Entry Programs::compile(const std::string& source, const std::string& 
         entry.built.kernels.push_back(read_signature(kernel, queue_.device));
         entry.built.limits[name] = read_limits(kernel, queue_.device);
     }
+    if (queue_.description.architecture.starts_with("gfx")) {
+        const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
+        for (auto& [name, limits] : entry.built.limits)
+            read_code_object(std::string(binary.begin(), binary.end()), name, limits);
+    }
     return entry;
 }
 
@@ -122,7 +127,7 @@ Programs::Entry& Programs::entry(const Program& program) {
         source_id_ = program.source;
         entries_.clear();
     }
-    const std::string source = program.macros + source_;
+    const std::string source = program.macros + source_ + program.appendix;
     const std::string options = trim(program.options + " -cl-kernel-arg-info");
     return entries_[program] =
                queue_.description.is_nvidia() ? compile_with_report(source, options) : compile(source, options);

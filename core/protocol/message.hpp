@@ -46,8 +46,8 @@ struct Failure {
 };
 
 using Message = std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device,
-                             Build, Built, Check, Checked, Time, Timed, FindDriverChoice, DriverChoice, Inspect,
-                             Inspected, TraceLaunch, Trace, Execute, Executed>;
+                             Build, Built, Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice,
+                             DriverChoice, Inspect, Inspected, TraceLaunch, Trace, Execute, Executed>;
 
 /// A Failure as an exception, on either side.
 class RequestFailed : public Error {

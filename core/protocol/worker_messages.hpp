@@ -93,6 +93,19 @@ struct Time {
     WGX_FIELDS(launch, count)
 };
 
+struct BufferBytes {
+    std::string bytes;
+    WGX_FIELDS(bytes)
+};
+
+/// Launches once, and gives what one buffer then holds.
+struct ReadBack {
+    using Reply = BufferBytes;
+    Launch launch;
+    std::string buffer;
+    WGX_FIELDS(launch, buffer)
+};
+
 struct DriverChoice {
     std::optional<Extent> local;
     WGX_FIELDS(local)

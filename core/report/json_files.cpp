@@ -37,6 +37,17 @@ std::string to_json_text(const TraceReport& report) {
     return json_text(json);
 }
 
+std::string to_json_text(const OccupancyReport& report) {
+    Json json{{"format", report_format}};
+    json.update(Json(report.current.occupancy));
+    json.update(Json(report));
+    return json_text(json);
+}
+
+OccupancyReport parse_occupancy_report(const std::string& text) {
+    return Json::parse(text).get<OccupancyReport>();
+}
+
 std::string pack(const TraceReport& report) {
     std::string bytes;
     Json::to_cbor(report, bytes);
@@ -58,6 +69,10 @@ Report parse_report(const std::string& text, const std::string& name) {
     } catch (const std::exception& error) {
         throw InputError("cannot read {} as a report: {}", name, error.what());
     }
+}
+
+bool is_report_file(const std::string& path) {
+    return lower_case(path).ends_with(".json");
 }
 
 Report load_report(const std::string& path) {

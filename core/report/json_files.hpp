@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/report.hpp"
+#include "core/report/occupancy_report.hpp"
 #include "core/report/trace_report.hpp"
 
 namespace wgx {
@@ -16,7 +16,9 @@ struct InspectedKernel {
     int line = 0;
     std::optional<Extent> required_local;
     std::vector<ArgumentSetup> arguments;
-    WGX_FIELDS(name, line, required_local, arguments)
+    /// What a usual size takes, as far as the source shows.
+    std::optional<Demand> usual;
+    WGX_FIELDS(name, line, required_local, arguments, usual)
 };
 
 struct InspectReport {
@@ -32,12 +34,17 @@ std::string to_json_text(const InspectReport& report);
 /// The first trace is at the top level, and any others under "beside". Recordings are left out.
 std::string to_json_text(const TraceReport& report);
 
+/// The current point's occupancy is repeated at the top level.
+std::string to_json_text(const OccupancyReport& report);
+OccupancyReport parse_occupancy_report(const std::string& text);
+
 /// All of a trace report, recordings too, for the renderer.
 std::string pack(const TraceReport& report);
 TraceReport unpack_trace_report(const std::string& bytes);
 
 /// Throws InputError if `text` is not a report, or is of a later format. `name` is for the message.
 Report parse_report(const std::string& text, const std::string& name);
+bool is_report_file(const std::string& path);
 Report load_report(const std::string& path);
 
 }  // namespace wgx

@@ -1,6 +1,7 @@
 #include "core/report/results_table.hpp"
 
 #include "core/base/text.hpp"
+#include "core/report/occupancy_text.hpp"
 
 namespace wgx {
 namespace {
@@ -14,14 +15,6 @@ struct ResultColumn {
     Column column;
     Cell (*cell)(const Row&);
 };
-
-Cell time_cell(std::optional<double> nanoseconds) {
-    return nanoseconds ? Cell{format_duration(*nanoseconds), *nanoseconds} : Cell{};
-}
-
-Cell known_count(std::optional<i64> count) {
-    return count ? count_cell(*count) : Cell{};
-}
 
 Cell flag_cell(bool flag) {
     return text_cell(flag ? "true" : "false");
@@ -39,10 +32,8 @@ Cell local_cell(const Row& row) {
     return {result.driver_local ? fmt::format("driver ({})", to_string(*result.driver_local)) : "driver", "driver"};
 }
 
-Cell parameters_cell(const Row& row) {
-    std::vector<std::string> pairs;
-    for (const auto& [name, value] : row.result.parameters) pairs.push_back(fmt::format("{}={}", name, value));
-    return text_cell(join(pairs, " "));
+Occupancy occupancy_of(const Row& row) {
+    return row.result.occupancy.value_or(Occupancy{});
 }
 
 Cell spread_cell(const Row& row) {
@@ -75,7 +66,7 @@ const std::vector<ResultColumn>& result_columns() {
         {{"local_x"}, axis_cell<0>},
         {{"local_y"}, axis_cell<1>},
         {{"local_z"}, axis_cell<2>},
-        {{"parameters", "Parameters"}, parameters_cell},
+        {{"parameters", "Parameters"}, [](const Row& row) { return parameters_cell(row.result.parameters); }},
         {{"global"}, [](const Row& row) { return text_cell(to_string(row.result.global)); }},
         {{"groups", "Groups", "Work-groups in the launch."},
          [](const Row& row) { return row.result.groups ? count_cell(row.result.groups->items()) : Cell{}; }},
@@ -98,8 +89,19 @@ const std::vector<ResultColumn>& result_columns() {
         {{"tied_with_best"}, [](const Row& row) { return flag_cell(row.result.tied_with_best); }},
         {{"padded"}, [](const Row& row) { return flag_cell(row.result.padded); }},
         {{"above_reported_limit"}, [](const Row& row) { return flag_cell(row.result.above_reported_limit); }},
-        {{"local_memory_bytes"}, [](const Row& row) { return known_count(row.result.local_memory_bytes); }},
-        {{"registers"}, [](const Row& row) { return known_count(row.result.registers); }},
+        {{"local_memory_bytes"},
+         [](const Row& row) {
+             return row.result.local_memory ? count_cell(row.result.local_memory->total()) : Cell{};
+         }},
+        {{"registers"}, [](const Row& row) { return count_cell(row.result.registers); }},
+        {{"spill_bytes"}, [](const Row& row) { return count_cell(row.result.spill_bytes); }},
+        {{"groups_per_unit"}, [](const Row& row) { return count_cell(occupancy_of(row).groups_per_unit); }},
+        {{"occupancy", "Occupancy", "Modelled: resident warps over the most that a compute unit can hold."},
+         [](const Row& row) { return occupancy_cell(occupancy_of(row)); }},
+        {{"limiters", "Set by", "The resource that leaves no room for another group."},
+         [](const Row& row) { return text_cell(limiters_text(occupancy_of(row))); }},
+        {{"measured_groups_per_unit", "Resident", "Measured: the most groups alive at once, over the compute units."},
+         [](const Row& row) { return residency_cell(row.result.residency); }},
         {{"reason", "Note"}, note_cell}};
     return columns;
 }
@@ -118,11 +120,8 @@ Table results_table(std::span<const KernelResults> kernels) {
 }
 
 std::string describe_result(const KernelResults& kernel, const Result& result) {
-    std::vector<std::string> lines;
-    for (const ResultColumn& each : result_columns())
-        if (const Cell cell = each.cell({kernel, result}); !each.column.title.empty() && !cell.shown.empty())
-            lines.push_back(each.column.title + ": " + cell.shown);
-    return join(lines, "\n");
+    const KernelResults alone{.name = kernel.name, .best = kernel.best, .results = {result}};
+    return describe_row(results_table({&alone, 1}), 0);
 }
 
 }  // namespace wgx

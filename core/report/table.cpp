@@ -27,8 +27,27 @@ Cell text_cell(const std::string& text) {
     return {text, text};
 }
 
-Cell count_cell(i64 count) {
-    return {std::to_string(count), static_cast<double>(count)};
+Cell count_cell(std::optional<i64> count) {
+    return count ? Cell{std::to_string(*count), static_cast<double>(*count)} : Cell{};
+}
+
+Cell time_cell(std::optional<double> nanoseconds) {
+    return nanoseconds ? Cell{format_duration(*nanoseconds), *nanoseconds} : Cell{};
+}
+
+Cell parameters_cell(const Parameters& parameters) {
+    std::vector<std::string> pairs;
+    for (const auto& [name, value] : parameters) pairs.push_back(fmt::format("{}={}", name, value));
+    return text_cell(join(pairs, " "));
+}
+
+std::string describe_row(const Table& table, std::size_t row) {
+    std::vector<std::string> lines;
+    for (std::size_t column = 0; column < table.columns.size(); ++column)
+        if (const std::string& shown = table.rows.at(row)[column].shown;
+            !table.columns[column].title.empty() && !shown.empty())
+            lines.push_back(table.columns[column].title + ": " + shown);
+    return join(lines, "\n");
 }
 
 bool Table::is_shown(std::size_t column) const {

@@ -4,7 +4,7 @@
 #include <variant>
 #include <vector>
 
-#include "core/base/checked.hpp"
+#include "core/experiment/experiment.hpp"
 
 namespace wgx {
 
@@ -15,7 +15,9 @@ struct Cell {
 };
 
 Cell text_cell(const std::string& text);
-Cell count_cell(i64 count);
+Cell count_cell(std::optional<i64> count);
+Cell time_cell(std::optional<double> nanoseconds);
+Cell parameters_cell(const Parameters& parameters);
 
 struct Column {
     /// The heading in a CSV file.
@@ -33,6 +35,9 @@ struct Table {
     /// Whether the column has a title, and anything in it.
     bool is_shown(std::size_t column) const;
 };
+
+/// One row as "title: value" lines, for a tooltip.
+std::string describe_row(const Table& table, std::size_t row);
 
 std::string to_csv(const Table& table);
 

@@ -106,7 +106,7 @@ Table sites_table(const std::vector<const Trace*>& traces) {
                                   site.is_banked ? Cell{} : count_cell(site.bytes_fetched),
                                   site.is_banked ? Cell{} : Cell{fmt::format("{:.0f}%", used), used},
                                   count_cell(site.excess_transfers()),
-                                  site.lane_stride_bytes ? count_cell(*site.lane_stride_bytes) : Cell{},
+                                  count_cell(site.lane_stride_bytes),
                                   mean_cell(site.active_lanes, site.requests)});
         }
     return table;

@@ -85,15 +85,26 @@ void make_legal_launch(const KernelSetup& setup, const Configuration& configurat
     trial.launch.global = result.global;
     require(broken_memory_rule(device, kernel, trial.launch));
 
+    // Static arrays over the budget make some compilers fail, with a message that has no remedy.
+    result.local_memory = local_memory_of(kernel, trial.launch);
+    if (!bench.build(program).succeeded) require(broken_local_memory_rule(device, *result.local_memory));
     trial.limits = limits_of(program, kernel.name, bench);
     result.registers = trial.limits.registers;
-    result.local_memory_bytes = checked_add(trial.limits.static_local_bytes, trial.launch.local_argument_bytes());
+    result.spill_bytes = trial.limits.spill_bytes;
+    result.local_memory = local_memory_of(kernel, trial.launch, trial.limits.static_local_bytes);
+    model_result(device, result);
     require(broken_kernel_rule(device, kernel, trial.limits, trial.launch));
     result.above_reported_limit =
         configuration.local && configuration.local->items() > trial.limits.max_work_group_size;
 }
 
 }  // namespace
+
+void model_result(const Device& device, Result& result) {
+    if (result.known_local() && result.local_memory)
+        result.occupancy = model_occupancy(
+            architecture_of(device), {result.known_local().value(), result.registers, result.local_memory->total()});
+}
 
 void Trial::fail(Status status, std::string reason) {
     result.status = status;

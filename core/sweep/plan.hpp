@@ -17,6 +17,9 @@ struct Trial {
     void fail(Status status, std::string reason);
 };
 
+/// Sets a result's occupancy, once its size and its needs are known.
+void model_result(const Device& device, Result& result);
+
 /// What the experiment asks for: its local sizes or the default ones, times its parameters, less the unwanted.
 std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& bench);
 

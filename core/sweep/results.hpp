@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/base/finding.hpp"
+#include "core/device/launch_rules.hpp"
 #include "core/experiment/binder.hpp"
+#include "core/occupancy/occupancy.hpp"
 #include "core/statistics/race.hpp"
 
 namespace wgx {
@@ -24,6 +26,18 @@ constexpr auto enum_names(Status /*tag*/) {
     return std::array{"ok",           "wrong",         "disputed", "unsafe",  "invalid",
                       "build-failed", "launch-failed", "crashed",  "timeout", "skipped"};
 }
+
+/// Measured: the most groups alive at once, over the device's compute units.
+struct Residency {
+    /// With the first groups held until no more can start, which shows what fits.
+    double groups_per_unit = 0;
+    /// With none held. A short kernel's groups end before the device fills.
+    double unheld_groups_per_unit = 0;
+    /// Of the kernel with the counting code round it.
+    std::optional<i64> registers;
+
+    WGX_FIELDS(groups_per_unit, unheld_groups_per_unit, registers)
+};
 
 /// What became of one configuration.
 struct Result {
@@ -50,11 +64,15 @@ struct Result {
 
     /// Larger than CL_KERNEL_WORK_GROUP_SIZE, which NVIDIA's driver understates.
     bool above_reported_limit = false;
-    std::optional<i64> local_memory_bytes;
+    std::optional<LocalMemory> local_memory;
     std::optional<i64> registers;
+    std::optional<i64> spill_bytes;
+    std::optional<Occupancy> occupancy;
+    std::optional<Residency> residency;
 
     WGX_FIELDS(local, parameters, global, padded, driver_local, groups, status, reason, median_ns, low_ns, high_ns,
-               min_ns, max_ns, samples, tied_with_best, above_reported_limit, local_memory_bytes, registers)
+               min_ns, max_ns, samples, tied_with_best, above_reported_limit, local_memory, registers, spill_bytes,
+               occupancy, residency)
     Configuration configuration() const { return {local, parameters}; }
     const std::optional<Extent>& known_local() const { return local ? local : driver_local; }
 };

@@ -110,6 +110,7 @@ private:
                 bench_.worker.ask(FindDriverChoice{result.global, trial.limits.max_work_group_size}).local;
         });
         if (result.driver_local) result.groups = group_counts(result.global, *result.driver_local);
+        model_result(bench_.device.value(), result);
     }
 
     void check_all() {

@@ -67,9 +67,13 @@ int list_devices(const Options& options) {
 
 int inspect(const Options& options) {
     const Experiment experiment = experiments_from(options).at(0);
-    const Inspection inspection = Engine().inspect(experiment, options.device);
+    Engine engine;
+    // Guesses are sized for the device that a sweep would use, if there is one.
+    const Inspection inspection =
+        engine.inspect(experiment, options.device || engine.devices().empty() ? options.device : "");
     if (!inspection.errors.empty()) throw BuildError(inspection.errors);
-    return deliver(InspectReport{.kernels = inspection.kernels}, options, done);
+    if (inspection.problem) print_error(inspection.problem->message);
+    return deliver(InspectReport{.kernels = inspection.kernels}, options, inspection.problem ? bad_input : done);
 }
 
 Report run_sweep(const Options& options) {
@@ -138,7 +142,6 @@ int occupancy(const Options& options) {
     }
     if (!options.architecture.empty()) find_architecture(options.architecture);
     const Report report = is_report_file(options.files[0]) ? load_report(options.files[0]) : run_sweep(options);
-    if (!report.errors.empty()) throw BuildError(report.errors);
     if (report.kernels.empty()) throw Error(report.verdict);
     const auto named = flags.kernels.empty()
                            ? report.kernels.end()

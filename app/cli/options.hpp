@@ -30,6 +30,7 @@ struct ExperimentFlags {
     std::optional<double> tolerance;
     std::optional<double> timeout_seconds;
     std::optional<i64> seed;
+    bool allow_races = false;
 };
 
 struct Options {

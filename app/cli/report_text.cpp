@@ -1,5 +1,7 @@
 #include "app/cli/report_text.hpp"
 
+#include <algorithm>
+
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/report/occupancy_text.hpp"
@@ -14,6 +16,29 @@ std::string findings_text(const std::vector<Finding>& findings) {
     return text;
 }
 
+Table arguments_table(const std::vector<ArgumentSetup>& arguments) {
+    Table table{{{"", "Argument"}, {"", "Type"}, {"", "Bytes"}, {"", "Spec"}, {"", "Guessed, because"}}, {}};
+    for (const ArgumentSetup& argument : arguments) {
+        std::vector<ArgumentSetup> rows = argument.members;
+        rows.insert(rows.begin(), argument);
+        for (const ArgumentSetup& row : rows)
+            table.rows.push_back({text_cell(row.name), text_cell(row.type),
+                                  row.size > 0 ? count_cell(row.size) : Cell{}, text_cell(row.spec),
+                                  text_cell(row.guess)});
+    }
+    return table;
+}
+
+std::string guesses_text(const KernelResults& kernel) {
+    std::string text =
+        kernel.global_guess.empty()
+            ? ""
+            : fmt::format("  The problem size is a guess: {}. Set it with --global.\n", kernel.global_guess);
+    if (std::ranges::any_of(kernel.arguments, [](const ArgumentSetup& each) { return !each.guess.empty(); }))
+        text += to_text(arguments_table(kernel.arguments)) + "  Set any of these with --arg NAME=SPEC.\n\n";
+    return text;
+}
+
 std::string kernel_text(const KernelResults& kernel, const Device& device) {
     Table table = results_table({&kernel, 1});
     table.columns[0].title.clear();
@@ -22,8 +47,8 @@ std::string kernel_text(const KernelResults& kernel, const Device& device) {
         std::string& note = row.back().shown;
         if (std::exchange(previous, note) == note && note.size() > 40) note = "as above";
     }
-    std::string text = fmt::format("{} on {}, problem size {}\n{}", kernel.name, device.name, to_string(kernel.global),
-                                   to_text(table));
+    std::string text = fmt::format("{} on {}, problem size {}\n{}{}", kernel.name, device.name,
+                                   to_string(kernel.global), guesses_text(kernel), to_text(table));
     if (const std::string method = method_of(kernel); !method.empty()) text += "  " + method + "\n";
     text += findings_text(kernel.findings);
     if (!kernel.printed.empty())
@@ -73,13 +98,11 @@ std::string report_text(const DevicesReport& report) {
 std::string report_text(const InspectReport& report) {
     std::string text;
     for (const InspectedKernel& kernel : report.kernels) {
-        Table table{{{"", "Argument"}, {"", "Type"}, {"", "Bytes"}, {"", "Spec"}}, {}};
-        for (const ArgumentSetup& argument : kernel.arguments)
-            table.rows.push_back({text_cell(argument.name), text_cell(argument.type),
-                                  argument.size > 0 ? count_cell(argument.size) : Cell{}, text_cell(argument.spec)});
-        text += fmt::format("{} (line {}){}\n{}\n", kernel.name, kernel.line,
-                            kernel.required_local ? ", requires local size " + to_string(*kernel.required_local) : "",
-                            to_text(table));
+        text += fmt::format("{} (line {}){}\n", kernel.name, kernel.line,
+                            kernel.required_local ? ", requires local size " + to_string(*kernel.required_local) : "");
+        if (!kernel.global_guess.empty())
+            text += fmt::format("  Problem size {}, guessed: {}.\n", kernel.global, kernel.global_guess);
+        text += to_text(arguments_table(kernel.arguments)) + "\n";
     }
     return text;
 }

@@ -23,8 +23,22 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
     }
     require_known_names(opened);
     std::vector<KernelSetup> setups;
-    for (const OpenedExperiment& each : opened)
-        for (const Signature& kernel : each.chosen_kernels()) setups.push_back(set_up_kernel(each, kernel, bench));
+    for (const OpenedExperiment& each : opened) {
+        const Experiment& experiment = each.experiment;
+        for (const Signature& kernel : each.chosen_kernels()) {
+            try {
+                setups.push_back(set_up_kernel(each, kernel, bench));
+            } catch (const InputError& error) {
+                // In a file that was only dropped in, one kernel that cannot be guessed must not hold up the others.
+                if (each.kernels.size() == 1 || experiment != Experiment{.folder = experiment.folder,
+                                                                         .source = experiment.source,
+                                                                         .defines = experiment.defines})
+                    throw;
+                report.errors.push_back(
+                    {"set-up", fmt::format("{} is left out: {}", kernel.name, error.what()), kernel.file, kernel.line});
+            }
+        }
+    }
     return setups;
 }
 
@@ -75,6 +89,9 @@ Inspection Engine::inspect(const Experiment& experiment, const std::optional<std
         for (const Signature& kernel : opened.chosen_kernels()) {
             const KernelSetup setup = set_up_kernel(opened, kernel, bench);
             InspectedKernel& inspected = *std::ranges::find(inspection.kernels, kernel.name, &InspectedKernel::name);
+            inspected.arguments = setup.arguments();
+            inspected.global = setup.experiment.global;
+            inspected.global_guess = setup.guess_for(range_key).reason;
             const Launch launch = setup.launch(setup.nominal, bench);
             inspected.usual = {
                 launch.local.value(), {}, local_memory_of(setup.signature_in(launch.program, bench), launch).total()};

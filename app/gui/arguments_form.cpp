@@ -4,6 +4,7 @@
 
 #include "app/gui/widgets.hpp"
 #include "app/plots/style.hpp"
+#include "core/base/text.hpp"
 
 namespace wgx {
 namespace {
@@ -28,7 +29,11 @@ std::vector<ArgumentsForm::Row> ArgumentsForm::wantedRows() const {
     std::vector<Row> rows;
     for (const InspectedKernel& kernel : session_.inspection().kernels) {
         if (!session_.isChosen(kernel.name)) continue;
-        for (const ArgumentSetup& argument : kernel.arguments) {
+        // A struct that is being guessed has a row for each member, so that one can be set alone.
+        std::vector<ArgumentSetup> arguments;
+        for (const ArgumentSetup& each : kernel.arguments)
+            std::ranges::copy(each.members.empty() ? std::vector{each} : each.members, std::back_inserter(arguments));
+        for (const ArgumentSetup& argument : arguments) {
             const std::string own = kernel.name + "." + argument.name;
             const std::string key = session_.experiment().arguments.contains(own) ? own : argument.name;
             auto row = std::ranges::find(rows, key, &Row::key);
@@ -37,6 +42,8 @@ std::vector<ArgumentsForm::Row> ArgumentsForm::wantedRows() const {
                                                   [&](const Row& each) { return each.argument.name == argument.name; });
                 row = rows.insert(sibling == rows.rend() ? rows.end() : sibling.base(), {key, argument});
             }
+            if (row->argument.spec != argument.spec && !argument.guess.empty())
+                row->argument.guess += fmt::format("; for {} it is {}", kernel.name, argument.spec);
             row->kernels.push_back(kernel.name);
         }
     }
@@ -44,7 +51,7 @@ std::vector<ArgumentsForm::Row> ArgumentsForm::wantedRows() const {
 }
 
 void ArgumentsForm::addRow(const Row& row) {
-    auto* const field = new SettingField(session_, "arg:" + row.argument.name,
+    auto* const field = new SettingField(session_, "arg:" + split(row.argument.name, '.')[0],
                                          [key = row.key](Experiment& experiment, const std::string& text) {
                                              experiment.arguments[key] = text;
                                              if (text.empty()) experiment.arguments.erase(key);
@@ -52,6 +59,7 @@ void ArgumentsForm::addRow(const Row& row) {
     const ArgumentTexts& given = session_.experiment().arguments;
     field->setText(given.contains(row.key) ? given.at(row.key) : "");
     QLineEdit& editor = field->editor();
+    editor.setObjectName(qt("arg:" + row.key));
     editor.setAccessibleName(tr("Argument %1").arg(qt(row.key)));
     editor.setToolTip(plain_tooltip(spec_help));
     editor.setContextMenuPolicy(Qt::CustomContextMenu);
@@ -79,6 +87,7 @@ void ArgumentsForm::refresh() {
         fields_.clear();
         for (const Row& row : rows) addRow(row);
     }
+    for (const Row& row : rows) fields_.at(row.key)->setGuess(row.argument.spec, row.argument.guess);
 }
 
 void ArgumentsForm::showMenu(const std::string& key, QLineEdit& editor, QPoint position) {

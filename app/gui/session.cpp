@@ -15,9 +15,13 @@ constexpr int typing_pause_ms = 350;
 constexpr u64 any_generation = ~u64{0};
 
 Inspection inspection_of(const Report& report) {
-    Inspection inspection{.sources = report.sources, .errors = report.errors};
+    Inspection inspection{.sources = report.sources,
+                          .errors = report.kernels.empty() ? report.errors : std::vector<Finding>{}};
     for (const KernelResults& kernel : report.kernels)
-        inspection.kernels.push_back({.name = kernel.name, .arguments = kernel.arguments});
+        inspection.kernels.push_back({.name = kernel.name,
+                                      .arguments = kernel.arguments,
+                                      .global = to_string(kernel.global),
+                                      .global_guess = kernel.global_guess});
     return inspection;
 }
 
@@ -249,6 +253,7 @@ std::vector<Finding> Session::findings() const {
     if (!inspection_.errors.empty()) return inspection_.errors;
     std::vector<Finding> all = traceFindings_;
     if (!report_) return all;
+    if (!report_->kernels.empty()) all.insert(all.end(), report_->errors.begin(), report_->errors.end());
     for (const KernelResults& kernel : report_->kernels)
         for (Finding finding : kernel.findings) {
             if (report_->kernels.size() > 1) finding.message = kernel.name + ": " + finding.message;

@@ -1,5 +1,7 @@
 #include "app/gui/setting_field.hpp"
 
+#include <QAction>
+#include <QStyle>
 #include <QVBoxLayout>
 
 #include "app/gui/widgets.hpp"
@@ -8,7 +10,12 @@
 namespace wgx {
 
 SettingField::SettingField(Session& session, std::string setting, const Writer& write)
-    : session_(session), setting_(std::move(setting)), editor_(new QLineEdit), problem_(plain_label()) {
+    : session_(session),
+      setting_(std::move(setting)),
+      editor_(new QLineEdit),
+      problem_(plain_label()),
+      takeGuess_(
+          editor_->addAction(style()->standardIcon(QStyle::SP_MessageBoxQuestion), QLineEdit::TrailingPosition)) {
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
@@ -22,6 +29,10 @@ SettingField::SettingField(Session& session, std::string setting, const Writer& 
     connect(editor_, &QLineEdit::textEdited, this, [this, write](const QString& text) {
         session_.edit(setting_, [&](Experiment& experiment) { write(experiment, text.trimmed().toStdString()); });
     });
+    takeGuess_->setVisible(false);
+    connect(takeGuess_, &QAction::triggered, this, [this] { editor_->insert(guess_); });
+    connect(editor_, &QLineEdit::textChanged, this,
+            [this](const QString& text) { takeGuess_->setVisible(text.isEmpty() && !guess_.isEmpty()); });
     connect(editor_, &QLineEdit::returnPressed, &session, &Session::inspect);
     connect(&session, &Session::problemChanged, this, &SettingField::showProblem);
     showProblem();
@@ -31,6 +42,15 @@ void SettingField::setText(const std::string& text) {
     if (editor_->text().trimmed() == qt(text)) return;
     editor_->setText(qt(text));
     editor_->setCursorPosition(0);
+}
+
+void SettingField::setGuess(const std::string& guess, const std::string& reason) {
+    guess_ = reason.empty() ? QString() : qt(guess);
+    editor_->setPlaceholderText(guess_);
+    editor_->setAccessibleDescription(qt(reason));
+    takeGuess_->setToolTip(
+        plain_tooltip(fmt::format("A guess: {}\nWhy: {}.\nClick to edit it, or type your own.", guess, reason)));
+    takeGuess_->setVisible(editor_->text().isEmpty() && !guess_.isEmpty());
 }
 
 void SettingField::showProblem() {

@@ -20,6 +20,9 @@ public:
     /// Leaves the cursor alone if the text is already this.
     void setText(const std::string& text);
 
+    /// Shows what stands in for a blank field, and why. An empty reason means that there is no guess.
+    void setGuess(const std::string& guess, const std::string& reason);
+
 private:
     void showProblem();
 
@@ -27,6 +30,8 @@ private:
     std::string setting_;
     QLineEdit* editor_;
     QLabel* problem_;
+    QString guess_;
+    QAction* takeGuess_;
 };
 
 }  // namespace wgx

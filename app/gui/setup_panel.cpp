@@ -1,5 +1,6 @@
 #include "app/gui/setup_panel.hpp"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <fmt/format.h>
 
@@ -140,6 +141,7 @@ SetupPanel::SetupPanel(Session& session) : session_(session) {
     addSettings(build_settings());
     addHeading(tr("Checks"));
     addSettings(check_settings());
+    addRaceChoice();
 
     setWidget(page);
     setWidgetResizable(true);
@@ -168,9 +170,35 @@ void SetupPanel::addSettings(const std::vector<Setting>& settings) {
         field->editor().setToolTip(setting.help);
         field->editor().setAccessibleName(setting.label);
         form_->addRow(setting.label, field);
+        if (setting.name == std::string_view(range_key))
+            connect(&session_, &Session::inspectionChanged, field, [this, field] { showRangeGuess(*field); });
         connect(&session_, &Session::experimentReplaced, field,
                 [this, field, read = setting.text.read] { field->setText(read(session_.experiment())); });
     }
+}
+
+void SetupPanel::showRangeGuess(SettingField& field) {
+    std::string size;
+    std::string reason;
+    for (const InspectedKernel& kernel : session_.inspection().kernels) {
+        if (!session_.isChosen(kernel.name) || kernel.global_guess.empty() || kernel.global == size) continue;
+        reason += size.empty() ? kernel.global_guess : fmt::format("; for {} it is {}", kernel.name, kernel.global);
+        if (size.empty()) size = kernel.global;
+    }
+    field.setGuess(size, reason);
+}
+
+void SetupPanel::addRaceChoice() {
+    auto* const choice = new QCheckBox(tr("Races are intended"));
+    choice->setObjectName("allow-races");
+    choice->setToolTip(
+        tr("Lets a size run, and win, although the analyzer sees a race in it. Its output is still checked."));
+    form_->addRow(choice);
+    connect(choice, &QCheckBox::clicked, this, [this](bool allowed) {
+        session_.edit("allow_races", [&](Experiment& experiment) { experiment.allow_races = allowed; });
+    });
+    connect(&session_, &Session::experimentReplaced, choice,
+            [=, this] { choice->setChecked(session_.experiment().allow_races); });
 }
 
 void SetupPanel::addPaddingChoice() {

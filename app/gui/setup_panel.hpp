@@ -22,6 +22,8 @@ private:
     void addHeading(const QString& title);
     void addSettings(const std::vector<Setting>& settings);
     void addPaddingChoice();
+    void addRaceChoice();
+    void showRangeGuess(SettingField& field);
 
     Session& session_;
     QFormLayout* form_;

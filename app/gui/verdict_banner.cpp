@@ -45,7 +45,8 @@ VerdictBanner::VerdictBanner(Session& session)
 
 QString VerdictBanner::headline() const {
     if (session_.isSweeping()) return tr("Sweeping…");
-    if (const SharedReport& report = session_.report(); report && report->errors.empty()) {
+    if (const SharedReport& report = session_.report();
+        report && (report->errors.empty() || !report->kernels.empty())) {
         const bool elsewhere = session_.device() == nullptr || session_.device()->name != report->device.name;
         return qt(verdict_of(*report)) + (elsewhere ? tr(" Measured on %1.").arg(qt(report->device.name)) : "");
     }

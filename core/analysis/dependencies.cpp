@@ -38,7 +38,7 @@ Sources& Sources::operator|=(const Sources& other) {
     local_size |= other.local_size;
     global_size |= other.global_size;
     group_count |= other.group_count;
-    loop_counter = loop_counter || other.loop_counter;
+    loops |= other.loops;
     atomic_result = atomic_result || other.atomic_result;
     scalars |= other.scalars;
     data |= other.data;
@@ -58,19 +58,28 @@ std::vector<ir::Value> address_operands(ir::Value instruction, bool written) {
     return is_atomic_call(name) && !all.empty() && is_pointer(all[0]) ? std::vector{all[0]} : std::vector<ir::Value>{};
 }
 
-Dependencies::Dependencies(ir::Value kernel) : parameters_(ir::parameters(kernel)) {
-    for (std::size_t i = 0; i < std::min(parameters_.size(), all_.scalars.size()); ++i) {
-        const bool is_struct =
-            is_pointer(parameters_[i]) && LLVMGetPointerAddressSpace(LLVMTypeOf(parameters_[i])) == ir::private_space;
-        if (is_struct) stored_[parameters_[i]].scalars.set(i);
-        if (!is_pointer(parameters_[i])) sources_[parameters_[i]].scalars.set(i);
+Dependencies::Dependencies(ir::Value kernel, const Signature& signature) : parameters_(ir::parameters(kernel)) {
+    for (std::size_t i = 0; i < parameters_.size(); ++i) {
+        const Argument& argument = signature.arguments.at(i);
+        is_fixed_.push_back(argument.kind == ArgumentKind::value ||
+                            (argument.kind == ArgumentKind::buffer && !argument.written));
+        if (!is_pointer(parameters_[i]) && argument.kind == ArgumentKind::value &&
+            !is_real(argument.layout.members.at(0).scalar))
+            for (i64 component = 0; component < argument.layout.members[0].count; ++component)
+                sources_[parameters_[i]] |= scalar_source(i, argument.layout.members[0].offset_of(component));
     }
     std::vector<ir::Value> instructions;
-    for (const auto& [block, is_loop_end] : order_blocks(kernel))
+    std::size_t loop = 0;
+    for (const auto& [block, is_loop_end] : order_blocks(kernel)) {
         for (const ir::Value instruction : ir::instructions(block)) {
-            if (is_loop_end && ir::opcode(instruction) == LLVMPHI) sources_[instruction].loop_counter = true;
+            if (is_loop_end && ir::opcode(instruction) == LLVMPHI) {
+                sources_[instruction].loops.set(loop % all_.loops.size());
+                loop_counters_.insert(instruction);
+            }
             if (!is_loop_end && LLVMIsADbgInfoIntrinsic(instruction) == nullptr) instructions.push_back(instruction);
         }
+        loop += is_loop_end ? 1 : 0;
+    }
     for (bool changed = true; changed;) {
         changed = false;
         for (const ir::Value instruction : instructions) changed = update(instruction) || changed;
@@ -121,7 +130,41 @@ Sources Dependencies::loaded_through(ir::Value pointer) {
     return sources;
 }
 
+Sources Dependencies::scalar_source(std::size_t argument, i64 offset) {
+    const std::pair key(static_cast<i64>(argument), offset);
+    const auto place = static_cast<std::size_t>(std::ranges::find(scalars_, key) - scalars_.begin());
+    Sources sources;
+    if (place >= sources.scalars.size()) return sources;
+    if (place == scalars_.size()) scalars_.push_back(key);
+    sources.scalars.set(place);
+    return sources;
+}
+
+/// An integer at a fixed place in a vector, a struct or a block of parameters is as good as an argument of its own.
+std::optional<Sources> Dependencies::scalar_read_by(ir::Value instruction) {
+    const LLVMOpcode opcode = ir::opcode(instruction);
+    if ((opcode != LLVMLoad && opcode != LLVMExtractElement) ||
+        LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMIntegerTypeKind)
+        return std::nullopt;
+    ir::Value from = LLVMGetOperand(instruction, 0);
+    i64 component = 0;
+    if (opcode == LLVMExtractElement) {
+        if (LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) == nullptr) return std::nullopt;
+        component =
+            LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, 1)) * LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) / 8;
+        if (const auto argument = argument_index(from)) return scalar_source(*argument, component);
+        if (ir::opcode(from) != LLVMLoad) return std::nullopt;
+        from = LLVMGetOperand(from, 0);
+    }
+    const auto [offset, is_constant] = ir::constant_offset(from);
+    const auto argument = is_constant ? argument_index(roots(from).at(0)) : std::nullopt;
+    return argument && is_fixed_[*argument] ? std::optional(scalar_source(*argument, offset + component))
+                                            : std::nullopt;
+}
+
 bool Dependencies::update(ir::Value instruction) {
+    if (const auto scalar = scalar_read_by(instruction))
+        return std::exchange(sources_[instruction], *scalar) != *scalar;
     Sources sources = of(instruction);
     const std::vector<ir::Value> read = address_operands(instruction, false);
     const std::vector<ir::Value> written = address_operands(instruction, true);

@@ -31,9 +31,7 @@ void FaultFinder::group_started(const Machine& machine) {
     cells_.resize(machine.region_count());
     for (auto& cells : cells_)
         if (cells.bytes() > most_cell_bytes / 4) cells.clear();
-    has_padding_ = false;
-    for (int axis = 0; axis < 3; ++axis)
-        has_padding_ = has_padding_ || machine.global_id(machine.group_size().items() - 1, axis) >= problem_[axis];
+    has_padding_ = machine.is_beyond(machine.group_size().items() - 1, problem_);
 }
 
 void FaultFinder::add(const ir::Place& place, const char* kind, const std::function<std::string()>& message) {
@@ -67,12 +65,11 @@ void FaultFinder::check_bounds(const Machine& machine, const Operation& operatio
 
 void FaultFinder::check_padding(const Machine& machine, const Operation& operation) {
     for (const LaneAccess& item : operation.items)
-        for (int axis = 0; axis < 3; ++axis)
-            if (machine.global_id(item.lane, axis) >= problem_[axis])
-                return add(kernel_.code.sites[operation.site].place, "padding-writes", [&] {
-                    return fmt::format("the added {} writes to {}", item_name(machine, item.lane),
-                                       machine.region(operation.region).name);
-                });
+        if (machine.is_beyond(item.lane, problem_))
+            return add(kernel_.code.sites[operation.site].place, "padding-writes", [&] {
+                return fmt::format("the added {} writes to {}", item_name(machine, item.lane),
+                                   machine.region(operation.region).name);
+            });
 }
 
 bool FaultFinder::is_unordered(const Touch& earlier, int lane, bool is_local) const {

@@ -22,7 +22,6 @@ public:
 
     /// One for each kind and line.
     std::vector<Finding> findings() const;
-    bool has_findings() const { return !findings_.empty() || !overruns_.empty(); }
 
 private:
     struct Touch {

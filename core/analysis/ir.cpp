@@ -1,6 +1,7 @@
 #include "core/analysis/ir.hpp"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
 
 #include "core/base/text.hpp"
 
@@ -12,6 +13,23 @@ std::vector<T> chain(T first, Next next) {
     std::vector<T> all;
     for (T each = first; each != nullptr; each = next(each)) all.push_back(each);
     return all;
+}
+
+/// The leaves of the tree that `parts` unfolds. A value that is among its own parts is a leaf there.
+template <class Parts>
+std::vector<Value> flattened(Value root, Parts parts) {
+    constexpr std::size_t most_leaves = 32;
+    std::vector<Value> leaves;
+    for (std::vector open{root}; !open.empty();) {
+        const Value value = without_casts(open.back());
+        open.pop_back();
+        const std::vector<Value> inner =
+            leaves.size() + open.size() < most_leaves ? parts(value) : std::vector<Value>{};
+        if (inner.empty()) leaves.push_back(value);
+        for (auto part = inner.rbegin(); part != inner.rend(); ++part)
+            (*part == value ? leaves : open).push_back(*part);
+    }
+    return leaves;
 }
 
 }  // namespace
@@ -106,6 +124,51 @@ std::string callee(Value instruction) {
     std::vector<std::string> parts = split(symbol, '.');
     while (parts.size() > 2 && parts.back().find_first_of("0123456789") != std::string::npos) parts.pop_back();
     return join(parts, ".");
+}
+
+Value without_casts(Value value) {
+    while (opcode(value) == LLVMSExt || opcode(value) == LLVMZExt || opcode(value) == LLVMTrunc)
+        value = LLVMGetOperand(value, 0);
+    return value;
+}
+
+std::vector<Value> terms(Value value) {
+    return flattened(value, [](Value each) -> std::vector<Value> {
+        if (opcode(each) == LLVMAdd || opcode(each) == LLVMSub) return operands(each);
+        return callee(each) == "mad24" ? std::vector{each, LLVMGetOperand(each, 2)} : std::vector<Value>{};
+    });
+}
+
+std::vector<Value> factors(Value value) {
+    return flattened(value, [&](Value each) -> std::vector<Value> {
+        const bool multiplies =
+            opcode(each) == LLVMMul || callee(each) == "mul24" || (each == value && callee(each) == "mad24");
+        return multiplies ? std::vector{LLVMGetOperand(each, 0), LLVMGetOperand(each, 1)} : std::vector<Value>{};
+    });
+}
+
+std::pair<i64, bool> constant_offset(Value pointer) {
+    i64 offset = 0;
+    bool is_all = true;
+    for (; LLVMIsAGetElementPtrInst(pointer) != nullptr; pointer = LLVMGetOperand(pointer, 0)) {
+        LLVMTargetDataRef layout =
+            LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(pointer))));
+        Type type = LLVMGetGEPSourceElementType(pointer);
+        const std::vector<Value> indices = operands(pointer);
+        for (std::size_t i = 1; i < indices.size(); ++i) {
+            const bool is_constant = LLVMIsAConstantInt(indices[i]) != nullptr;
+            const i64 index = is_constant ? LLVMConstIntGetSExtValue(indices[i]) : 0;
+            is_all = is_all && is_constant;
+            if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+                offset += static_cast<i64>(LLVMOffsetOfElement(layout, type, static_cast<unsigned>(index)));
+                type = LLVMStructGetTypeAtIndex(type, static_cast<unsigned>(index));
+            } else {
+                if (i > 1) type = LLVMGetElementType(type);
+                offset += index * static_cast<i64>(LLVMABISizeOfType(layout, type));
+            }
+        }
+    }
+    return {offset, is_all && LLVMIsAArgument(pointer) != nullptr};
 }
 
 Place place(Value value) {

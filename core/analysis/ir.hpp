@@ -50,6 +50,15 @@ LLVMOpcode opcode(Value value);
 /// The function that an instruction calls as the source names it ("vload4", "llvm.memcpy"), or empty.
 std::string callee(Value instruction);
 
+/// Looks through changes of an integer's width.
+Value without_casts(Value value);
+/// What an integer is the sum or difference of, or the product of. Any other value is its own only term or factor.
+std::vector<Value> terms(Value value);
+std::vector<Value> factors(Value value);
+
+/// The constant part of a pointer's distance from where it started; and whether that is all of it.
+std::pair<i64, bool> constant_offset(Value pointer);
+
 struct Place {
     std::string file;
     int line = 0;

@@ -12,7 +12,7 @@ struct KernelCode {
         : signature(program.signature(name)),
           function(program.function(name, form)),
           code(lower(function)),
-          dependencies(function) {}
+          dependencies(function, signature) {}
 
     /// What the address of an access is computed from.
     Sources address_sources(const AccessSite& site) const {

@@ -12,8 +12,6 @@ namespace {
 constexpr i64 kept_page_bytes = 48 << 20;
 constexpr i64 most_page_bytes = 512 << 20;
 constexpr i64 most_register_bytes = i64{1} << 30;
-/// A step costs about this many lanes' time before it does any lane's work.
-constexpr i64 step_overhead = 8;
 
 u64 value_at(const Bytes& bytes, const Part& part) {
     u64 value = 0;
@@ -99,8 +97,9 @@ void Machine::charge(const ir::Place& place, i64 steps) {
     }
 }
 
-void Machine::run_group(i64 index) {
+void Machine::run_group(i64 index, const std::optional<Extent>& only_beyond) {
     start_group(index);
+    if (only_beyond) std::erase_if(waiting_[0], [&](std::uint32_t lane) { return !is_beyond(lane, *only_beyond); });
     last_step_ = steps_ + limits_.steps_per_group;
     while (earliest_ < waiting_.size()) {
         if (waiting_[earliest_].empty()) {

@@ -31,6 +31,9 @@ public:
     virtual void divided_by_zero(const ir::Place& /*place*/) {}
 };
 
+/// An instruction costs about this many steps before it does any work-item's work.
+inline constexpr i64 step_overhead = 8;
+
 struct MachineLimits {
     i64 sub_group_size = 32;
     /// A step is one instruction for one work-item.
@@ -45,8 +48,8 @@ public:
     Machine(const Code& code, const Signature& kernel, const Launch& launch, const BlobSource& blobs,
             MachineLimits limits, Observer& observer);
 
-    /// Throws Halt.
-    void run_group(i64 index);
+    /// Throws Halt. With `only_beyond`, only the work-items outside that range run.
+    void run_group(i64 index, const std::optional<Extent>& only_beyond = {});
 
     const Code& code() const { return code_; }
     const Extent& global() const { return global_; }
@@ -56,6 +59,9 @@ public:
     const Position& group() const { return group_; }
     const Position& local_id(std::size_t lane) const { return local_ids_[lane]; }
     i64 global_id(std::size_t lane, int axis) const { return group_[axis] * local_[axis] + local_ids_[lane][axis]; }
+    bool is_beyond(std::size_t lane, const Extent& range) const {
+        return global_id(lane, 0) >= range[0] || global_id(lane, 1) >= range[1] || global_id(lane, 2) >= range[2];
+    }
     i64 sub_group_size() const { return limits_.sub_group_size; }
     i64 steps() const { return steps_; }
     const Region& region(std::size_t index) const { return regions_[index < regions_.size() ? index : 0]; }

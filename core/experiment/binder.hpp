@@ -53,6 +53,7 @@ public:
     /// Whether every `where` condition holds.
     bool is_wanted();
     Program program();
+    Number evaluate_here(std::string_view text);
     /// Unpadded.
     Launch launch();
     BoundArgument argument(const Argument& argument);
@@ -63,7 +64,6 @@ private:
     Number value_of(const std::string& name);
     Number size_of_range(const std::string& range, const std::string& part);
     Number scalar_argument(const std::string& name);
-    Number evaluate_here(std::string_view text);
     std::string expand_braces(const std::string& text);
     SpecContext context_for(const std::string& name);
 

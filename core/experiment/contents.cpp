@@ -3,7 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <thread>
+
+#include "core/base/parallel.hpp"
 
 namespace wgx {
 namespace {
@@ -79,16 +80,13 @@ void generate(const Contents& contents, std::string_view data, i64 first, std::s
 
 void generate_in_parallel(const Contents& contents, std::string_view data, i64 first, std::span<std::byte> out) {
     constexpr i64 bytes_worth_a_thread = 1 << 21;
-    static const i64 cores = std::max(1U, std::thread::hardware_concurrency());
     const i64 size = contents.layout.size;
     const i64 count = std::ssize(out) / size;
-    const i64 share = ceil_div(count, std::clamp<i64>(std::ssize(out) / bytes_worth_a_thread, 1, cores));
-    const auto make_share = [&](i64 start) {
+    const i64 share = ceil_div(bytes_worth_a_thread, size);
+    parallel_for(ceil_div(count, share), [&](std::size_t part) {
+        const i64 start = static_cast<i64>(part) * share;
         generate(contents, data, first + start, out.subspan(start * size, std::min(share, count - start) * size));
-    };
-    std::vector<std::jthread> threads;
-    for (i64 start = share; start < count; start += share) threads.emplace_back(make_share, start);
-    make_share(0);
+    });
 }
 
 }  // namespace wgx

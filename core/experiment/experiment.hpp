@@ -57,10 +57,12 @@ struct Experiment {
     /// Relative, for floating-point outputs. Each type has its own default.
     std::optional<double> tolerance;
     double timeout_seconds = 10;
+    /// Lets a size run, and win, although the analyzer sees a race in it.
+    bool allow_races = false;
 
     WGX_FIELDS(folder, source, before, after, kernels, description, global, local, padding, parameters, where,
                arguments, seed, defines, include_folders, options, reference, compare, expected, tolerance,
-               timeout_seconds)
+               timeout_seconds, allow_races)
     bool operator==(const Experiment&) const = default;
 
     /// `path` as seen from the current folder.

@@ -33,6 +33,7 @@ void for_each_setting(E& experiment, Visit visit) {
     visit("reference", experiment.reference);
     visit("tolerance", experiment.tolerance);
     visit("timeout", experiment.timeout_seconds);
+    visit("allow_races", experiment.allow_races);
     visit("seed", experiment.seed);
     visit("parameters", experiment.parameters);
     visit("arguments", experiment.arguments);
@@ -66,6 +67,11 @@ void read_setting(const toml::node& node, T& number) {
 
 void read_setting(const toml::node& node, std::optional<double>& number) {
     read_setting(node, number.emplace());
+}
+
+void read_setting(const toml::node& node, bool& flag) {
+    if (!node.is_boolean()) refuse(node, "expected true or false");
+    flag = node.value_or(false);
 }
 
 void read_setting(const toml::node& node, Padding& padding) {
@@ -133,6 +139,10 @@ std::string toml_text(std::optional<double> number) {
 
 std::string toml_text(double number) {
     return number_text(number);
+}
+
+std::string toml_text(bool flag) {
+    return flag ? "true" : "false";
 }
 
 std::string toml_text(Padding padding) {

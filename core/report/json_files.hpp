@@ -18,7 +18,10 @@ struct InspectedKernel {
     std::vector<ArgumentSetup> arguments;
     /// What a usual size takes, as far as the source shows.
     std::optional<Demand> usual;
-    WGX_FIELDS(name, line, required_local, arguments, usual)
+    /// The problem size as an expression, and why it was guessed if it was.
+    std::string global;
+    std::string global_guess;
+    WGX_FIELDS(name, line, required_local, arguments, usual, global, global_guess)
 };
 
 struct InspectReport {

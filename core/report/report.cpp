@@ -93,18 +93,21 @@ std::string verdict_of(const Report& report) {
     if (const KernelResults* const kernel = fastest_kernel(report))
         return caveat + winner_text(report, *kernel, kernel->best.value());
     if (report.stopped) return "Stopped before any size was measured.";
-    if (!report.errors.empty()) return "The source does not build: " + to_string(report.errors[0]);
+    if (report.kernels.empty() && !report.errors.empty())
+        return (report.errors[0].kind == "set-up" ? "Nothing was swept: " : "The source does not build: ") +
+               to_string(report.errors[0]);
     return report.kernels.empty() ? "Nothing was swept." : no_winner_text(report.kernels[0]);
 }
 
 std::string method_of(const KernelResults& kernel) {
-    if (kernel.reference.empty()) return "";
+    if (kernel.reference.empty()) return kernel.screening;
     std::vector<std::string> checks;
     for (const auto& [buffer, how] : kernel.checks) checks.push_back(fmt::format("{} {}", buffer, how));
     constexpr std::array endings{"", " Timing stopped once the winner was clear.",
                                  " Timing stopped once the best times were known to 1%.",
                                  " Timing stopped at its budget, with the best sizes still within the noise."};
-    return fmt::format("Outputs are checked against {}{}{}.{}", kernel.reference, checks.empty() ? "" : ": ",
+    return fmt::format("{}{}Outputs are checked against {}{}{}.{}", kernel.screening,
+                       kernel.screening.empty() ? "" : " ", kernel.reference, checks.empty() ? "" : ": ",
                        join(checks, "; "), kernel.best ? endings.at(static_cast<std::size_t>(kernel.stop_reason)) : "");
 }
 

@@ -15,7 +15,7 @@ struct Report {
     /// The user stopped the sweep before its end.
     bool stopped = false;
     std::vector<KernelResults> kernels;
-    /// Why a source gave no kernels at all.
+    /// Why a source, or a kernel of it, was not swept at all.
     std::vector<Finding> errors;
     std::vector<Experiment> experiments;
     /// The text of every source file, as it was swept.

@@ -25,8 +25,18 @@ const Built& Bench::build(const Program& program) {
     return compile_once(built_, worker, Build{program});
 }
 
-const Inspected& Bench::inspect(const Program& program) {
-    return compile_once(inspected_, analyzer, Inspect{program, device});
+const Inspected& Bench::inspect(const Program& program, const std::vector<Program>& upcoming) {
+    if (upcoming.size() > 1) inspected_.erase(program);
+    return compile_once(inspected_, analyzer, Inspect{program, device, upcoming});
+}
+
+std::optional<KernelUses> Bench::uses(const Program& program, const std::string& kernel) {
+    try {
+        return inspect(program).succeeded ? std::optional(analyzer.ask(FindUses{program, device, kernel}))
+                                          : std::nullopt;
+    } catch (const Error&) {
+        return std::nullopt;
+    }
 }
 
 const std::vector<Signature>& Bench::signatures(const Program& program) {

@@ -17,7 +17,11 @@ public:
 
     /// A compiler that crashes gives a failed build with that as its log.
     const Built& build(const Program& program);
-    const Inspected& inspect(const Program& program);
+    /// `upcoming` are compiled meanwhile, on other cores.
+    const Inspected& inspect(const Program& program, const std::vector<Program>& upcoming = {});
+
+    /// Nothing if the analyzer cannot read the kernel.
+    std::optional<KernelUses> uses(const Program& program, const std::string& kernel);
 
     /// The analyzer's signatures, or the driver's where only it can compile the program. Throws BuildError.
     const std::vector<Signature>& signatures(const Program& program);

@@ -1,6 +1,7 @@
 #include "core/sweep/plan.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/build_log.hpp"
@@ -17,30 +18,35 @@ const KernelLimits& limits_of(const Program& program, const std::string& kernel,
     return built.limits.at(kernel);
 }
 
-bool macros_follow_local_size(const KernelSetup& setup) {
-    try {
-        setup.binder({std::nullopt, setup.nominal.parameters}).program();
-        return false;
-    } catch (const NeedsLocalSize&) {
-        return true;
-    }
+/// What rules padding out before any group is screened.
+std::optional<std::string> why_not_padded(const KernelSetup& setup) {
+    if (setup.experiment.padding == Padding::never) return "the experiment forbids padding";
+    if (setup.experiment.padding == Padding::always || !setup.uses || !setup.uses->range_line) return std::nullopt;
+    return fmt::format(
+        "padding would change the size of the range, which the kernel uses at line {}. To allow padding, pass the "
+        "problem "
+        "size as an argument, use that there, and return where an id is past it",
+        *setup.uses->range_line);
 }
 
 std::vector<std::optional<Extent>> default_sizes(const KernelSetup& setup, const Device& device, Bench& bench) {
-    const bool rebuilds = macros_follow_local_size(setup);
+    const bool rebuilds = setup.macros_follow_local_size();
     if (setup.signature.required_local && !rebuilds && setup.experiment.parameters.empty())
         return {with_dimensions(*setup.signature.required_local, setup.global.dimensions)};
     const Program program = setup.binder(setup.nominal).program();
-    CandidateLimits limits{
-        device.max_work_group_size, device.max_work_item_sizes, device.warp_size.value_or(1),
-        setup.experiment.padding == Padding::always || !needs_uniform_groups(device, program.options)};
+    CandidateLimits limits{device.max_work_group_size, device.max_work_item_sizes, device.warp_size.value_or(1),
+                           !why_not_padded(setup) || !needs_uniform_groups(device, program.options)};
     if (const Built& built = bench.build(program); built.limits.contains(setup.signature.name)) {
         const KernelLimits& kernel = built.limits.at(setup.signature.name);
         limits.preferred_multiple = kernel.preferred_multiple;
         if (!rebuilds) limits.max_items = largest_group(device, kernel);
     }
     std::vector<std::optional<Extent>> sizes{std::nullopt};
-    std::ranges::copy(default_local_sizes(setup.global, limits), std::back_inserter(sizes));
+    std::vector<Extent> usual = default_local_sizes(setup.global, limits);
+    if (const Extent& nominal = setup.nominal.local.value();
+        std::ranges::count(usual, nominal) == 0 && setup.written_for)
+        usual.insert(std::ranges::upper_bound(usual, nominal.items(), {}, &Extent::items), nominal);
+    std::ranges::copy(usual, std::back_inserter(sizes));
     return sizes;
 }
 
@@ -57,45 +63,39 @@ void require(const std::optional<std::string>& broken_rule) {
     if (broken_rule) throw InputError("{}", *broken_rule);
 }
 
-void fit_global_size(const KernelSetup& setup, const Device& device, const Extent& local, const Program& program,
-                     Result& result) {
-    const auto uneven = broken_division_rule(result.global, local);
-    if (!uneven || !needs_uniform_groups(device, program.options)) return;
-    if (setup.experiment.padding != Padding::always)
-        throw InputError("{}; if the kernel guards against extra work-items, allow padding with --pad always", *uneven);
-    result.global = padded_to(result.global, local);
-    result.padded = true;
-}
-
-void make_legal_launch(const KernelSetup& setup, const Configuration& configuration, const Device& device, Bench& bench,
-                       Trial& trial) {
+void bind_launch(const KernelSetup& setup, const Configuration& configuration, const Device& device, Bench& bench,
+                 Trial& trial) {
     Result& result = trial.result;
-    Binder nominal_binder = setup.binder(configuration);
-    result.global = nominal_binder.global();
+    Binder binder = setup.binder(configuration);
+    trial.problem = result.global = binder.global();
     if (configuration.local) require(broken_device_rule(device, *configuration.local));
-    nominal_binder.is_wanted();
-    const Program program = nominal_binder.program();
-    if (configuration.local) {
-        fit_global_size(setup, device, *configuration.local, program, result);
-        result.groups = group_counts(result.global, *configuration.local);
+    binder.is_wanted();
+    const Program program = binder.program();
+    if (const auto& local = configuration.local) {
+        if (broken_division_rule(result.global, *local) && needs_uniform_groups(device, program.options)) {
+            if (const auto why = why_not_padded(setup)) return trial.refuse_padding(*why);
+            result.global = padded_to(result.global, *local);
+            result.padded = true;
+        }
+        result.groups = group_counts(result.global, *local);
     }
-
     const Signature& kernel = setup.signature_in(program, bench);
     trial.launch = setup.launch(configuration, bench);
     trial.launch.global = result.global;
-    require(broken_memory_rule(device, kernel, trial.launch));
-
-    // Static arrays over the budget make some compilers fail, with a message that has no remedy.
     result.local_memory = local_memory_of(kernel, trial.launch);
-    if (!bench.build(program).succeeded) require(broken_local_memory_rule(device, *result.local_memory));
-    trial.limits = limits_of(program, kernel.name, bench);
-    result.registers = trial.limits.registers;
-    result.spill_bytes = trial.limits.spill_bytes;
-    result.local_memory = local_memory_of(kernel, trial.launch, trial.limits.static_local_bytes);
-    model_result(device, result);
-    require(broken_kernel_rule(device, kernel, trial.limits, trial.launch));
-    result.above_reported_limit =
-        configuration.local && configuration.local->items() > trial.limits.max_work_group_size;
+    require(broken_memory_rule(device, kernel, trial.launch));
+    require(broken_kernel_rule(device, kernel, {.max_work_group_size = device.max_work_group_size}, trial.launch));
+}
+
+/// Runs a step of planning. What it throws becomes the trial's status.
+void attempt(Trial& trial, const std::function<void()>& step) {
+    try {
+        step();
+    } catch (const InputError& error) {
+        trial.fail(Status::invalid, error.what());
+    } catch (const BuildError& error) {
+        trial.fail(Status::build_failed, to_string(error.findings.at(0)));
+    }
 }
 
 }  // namespace
@@ -109,6 +109,13 @@ void model_result(const Device& device, Result& result) {
 void Trial::fail(Status status, std::string reason) {
     result.status = status;
     result.reason = std::move(reason);
+}
+
+void Trial::refuse_padding(const std::string& why) {
+    result.global = problem;
+    result.padded = false;
+    result.groups.reset();
+    fail(Status::invalid, fmt::format("{}, and {}", broken_division_rule(problem, result.local.value()).value(), why));
 }
 
 std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& bench) {
@@ -130,14 +137,34 @@ std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& 
 Trial plan_trial(const KernelSetup& setup, const Configuration& configuration, Bench& bench) {
     Trial trial{
         .result = {.local = configuration.local, .parameters = configuration.parameters, .global = setup.global}};
-    try {
-        make_legal_launch(setup, configuration, bench.device.value(), bench, trial);
-    } catch (const InputError& error) {
-        trial.fail(Status::invalid, error.what());
-    } catch (const BuildError& error) {
-        trial.fail(Status::build_failed, to_string(error.findings.at(0)));
-    }
+    attempt(trial, [&] { bind_launch(setup, configuration, bench.device.value(), bench, trial); });
     return trial;
+}
+
+void build_trial(const KernelSetup& setup, Trial& trial, Bench& bench) {
+    if (!trial.is_viable()) return;
+    attempt(trial, [&] {
+        Result& result = trial.result;
+        const Signature& kernel = setup.signature_in(trial.launch.program, bench);
+        trial.limits = limits_of(trial.launch.program, kernel.name, bench);
+        result.registers = trial.limits.registers;
+        result.spill_bytes = trial.limits.spill_bytes;
+        result.local_memory = local_memory_of(kernel, trial.launch, trial.limits.static_local_bytes);
+        model_result(bench.device.value(), result);
+        require(broken_kernel_rule(bench.device.value(), kernel, trial.limits, trial.launch));
+        result.above_reported_limit = result.local && result.local->items() > trial.limits.max_work_group_size;
+    });
+}
+
+void compile_ahead(const KernelSetup& setup, const std::vector<Configuration>& configurations, Bench& bench) {
+    constexpr std::size_t most_ahead = 256;
+    std::set<Program> programs;
+    for (const Configuration& configuration : configurations) {
+        Trial unused;
+        if (programs.size() < most_ahead)
+            attempt(unused, [&] { programs.insert(setup.binder(configuration).program()); });
+    }
+    if (programs.size() > 1) bench.inspect(*programs.begin(), {programs.begin(), programs.end()});
 }
 
 }  // namespace wgx

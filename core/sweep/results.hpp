@@ -85,7 +85,12 @@ struct ArgumentSetup {
     i64 size = 0;
     std::string spec;
 
-    WGX_FIELDS(name, type, size, spec)
+    /// Why the spec was guessed. Empty if the user gave it.
+    std::string guess;
+    /// Of a struct whose spec was guessed, each of which can be given on its own.
+    std::vector<ArgumentSetup> members;
+
+    WGX_FIELDS(name, type, size, spec, guess, members)
 };
 
 struct KernelResults {
@@ -93,6 +98,8 @@ struct KernelResults {
     std::string file;
     /// The problem size, unpadded.
     Extent global;
+    /// Why it was guessed. Empty if the user gave it.
+    std::string global_guess;
     std::vector<ArgumentSetup> arguments;
     std::optional<Result> best;
     std::vector<Result> results;
@@ -100,12 +107,15 @@ struct KernelResults {
     std::string reference;
     /// How each output was compared.
     std::map<std::string, std::string> checks;
+    /// How far the analyzer checked the sizes before they ran.
+    std::string screening;
     StopReason stop_reason = StopReason::interrupted;
     std::vector<Finding> findings;
     /// The start of what one launch printed.
     std::string printed;
 
-    WGX_FIELDS(name, file, global, arguments, best, results, reference, checks, stop_reason, findings, printed)
+    WGX_FIELDS(name, file, global, global_guess, arguments, best, results, reference, checks, screening, stop_reason,
+               findings, printed)
     bool is_best(const Result& result) const { return best && best->configuration() == result.configuration(); }
 };
 

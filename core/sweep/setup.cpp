@@ -7,21 +7,15 @@
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/missing_names.hpp"
+#include "core/inference/inference.hpp"
 #include "core/sweep/candidates.hpp"
 
 namespace wgx {
 namespace {
 
 constexpr std::size_t most_trial_builds = 4;
+constexpr std::size_t most_candidates = 14;
 constexpr std::size_t most_trial_configurations = 5000;
-
-int dimensions_of(const Experiment& experiment) {
-    if (trim(experiment.global).empty()) return 2;
-    return blaming("global", "problem size", [&] {
-        if (looks_like_extent(experiment.global)) return parse_extent(experiment.global).dimensions;
-        return std::min(3, static_cast<int>(split_list(experiment.global).size()));
-    });
-}
 
 /// Configurations in which to try compiling and evaluating, the most promising first.
 std::vector<Configuration> trial_configurations(const Experiment& experiment, int dimensions,
@@ -73,6 +67,47 @@ bool may_be_wanted(Binder& binder) {
     }
 }
 
+int used_dimensions(const std::optional<Extent>& size) {
+    int dimensions = 1;
+    for (int axis = 1; size && axis < 3; ++axis)
+        if ((*size)[axis] > 1) dimensions = axis + 1;
+    return dimensions;
+}
+
+/// Also puts the configuration in which the kernel behaved best at the front of `trials`.
+void fill_in_guesses(KernelSetup& setup, std::vector<Configuration>& trials, Bench& bench) {
+    KernelUses uses = setup.uses.value();
+    const int dimensions = uses.dimensions = trials.at(0).local.value().dimensions;
+    if (uses.written_for && used_dimensions(uses.written_for) > dimensions) uses.written_for.reset();
+    if (uses.written_for && !setup.signature.required_local)
+        trials.insert(trials.begin() + (setup.experiment.reference.empty() ? 0 : 1),
+                      {with_dimensions(*uses.written_for, dimensions), trials[0].parameters});
+    if (Draft(setup.experiment, setup.signature, uses).guesses().empty() && !uses.written_for) return;
+
+    std::vector<Configuration> candidates;
+    for (const Configuration& each : trials) {
+        Binder binder = setup.binder(each);
+        const bool is_legal =
+            (!bench.device || !broken_device_rule(*bench.device, each.local.value())) &&
+            (!setup.signature.required_local || setup.signature.required_local->sizes == each.local.value().sizes);
+        if (is_legal && may_be_wanted(binder) && std::ranges::count(candidates, each) == 0) candidates.push_back(each);
+        if (candidates.size() == most_candidates) break;
+    }
+    if (candidates.empty()) return;
+    const Survey survey = [&](const Experiment& experiment, const Configuration& configuration, i64 steps) {
+        const Launch launch = KernelSetup{experiment, setup.materials, setup.signature}.launch(configuration, bench);
+        return std::pair(launch,
+                         bench.analyzer.ask(Screen{{{launch, launch.global, steps}}, bench.device}).launches.at(0));
+    };
+    Inferred inferred =
+        infer(setup.experiment, *setup.materials, setup.signature, uses, candidates, bench.device, survey);
+    setup.experiment = std::move(inferred.experiment);
+    setup.guesses = std::move(inferred.guesses);
+    if (inferred.is_clean && uses.written_for && uses.written_for->sizes == inferred.nominal.local.value().sizes)
+        setup.written_for = inferred.nominal.local;
+    trials.insert(trials.begin(), inferred.nominal);
+}
+
 void require_known_arguments(const ArgumentTexts& texts, const std::set<std::string>& known,
                              const std::vector<std::string>& names) {
     for (const auto& entry : texts)
@@ -107,11 +142,7 @@ std::vector<Signature> OpenedExperiment::chosen_kernels() const {
 OpenedExperiment open_experiment(const Experiment& experiment, Bench& bench) {
     validate(experiment);
     OpenedExperiment opened{experiment, std::make_shared<Materials>(experiment, bench.blobs)};
-    int dimensions = dimensions_of(experiment);
-    for (const std::string& size : experiment.local)
-        if (experiment.global.empty() && size != "driver")
-            dimensions = std::max(dimensions, parse_extent(size).dimensions);
-
+    const int dimensions = dimensions_of(experiment, 2);
     std::set<Program> tried;
     opened.compiled_with =
         first_working(trial_configurations(experiment, dimensions, {}), [&](const Configuration& configuration) {
@@ -143,6 +174,16 @@ void require_known_names(const std::vector<OpenedExperiment>& experiments) {
             for (const std::string& name : kernel.argument_names()) {
                 if (known.insert(name).second) names.push_back(name);
                 known.insert(kernel.name + "." + name);
+                if (const Argument& argument = *kernel.find(name);
+                    argument.kind == ArgumentKind::value && argument.layout.is_struct())
+                    for (const Member& member : argument.layout.members) {
+                        const std::string key = name + "." + member.name;
+                        known.insert({key, kernel.name + "." + key});
+                        if (find_text(opened.experiment.arguments, kernel.name, name) != nullptr &&
+                            find_text(opened.experiment.arguments, kernel.name, key) != nullptr)
+                            throw InputError(
+                                "both {} and its member {} are given; give the whole struct or its members", name, key);
+                    }
             }
         }
     for (const OpenedExperiment& opened : experiments) {
@@ -160,9 +201,24 @@ std::vector<ArgumentSetup> KernelSetup::arguments() const {
     std::vector<ArgumentSetup> setups;
     for (const Argument& argument : signature.arguments) {
         const std::string* const spec = find_text(experiment.arguments, signature.name, argument.name);
-        setups.push_back({argument.name, argument.type, argument.layout.size, spec == nullptr ? "" : *spec});
+        setups.push_back({argument.name, argument.type, argument.layout.size, spec == nullptr ? "" : *spec,
+                          guess_for(argument.name).reason});
+        for (const Member& member : argument.layout.members)
+            if (const std::string key = argument.name + "." + member.name; guesses.contains(key))
+                setups.back().members.push_back(
+                    {key, name_of(member.scalar) + (member.count > 1 ? std::to_string(member.count) : ""),
+                     size_of(member.scalar) * member.count, guess_for(key).text, guess_for(key).reason});
     }
     return setups;
+}
+
+bool KernelSetup::macros_follow_local_size() const {
+    try {
+        binder({std::nullopt, nominal.parameters}).program();
+        return false;
+    } catch (const NeedsLocalSize&) {
+        return true;
+    }
 }
 
 const Signature& KernelSetup::signature_in(const Program& program, Bench& bench) const {
@@ -179,8 +235,19 @@ Launch KernelSetup::launch(const Configuration& configuration, Bench& bench) con
 }
 
 KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kernel, Bench& bench) {
-    KernelSetup setup{opened.experiment, opened.materials, kernel};
-    const auto trials = trial_configurations(setup.experiment, dimensions_of(setup.experiment), kernel.required_local);
+    KernelSetup setup{opened.experiment, opened.materials, kernel, opened.compiled_with};
+    const Signature unknown;
+    setup.uses = bench.uses(Binder(setup.experiment, *setup.materials, unknown, setup.nominal).program(), kernel.name);
+    // A size that follows the local size was only ever the one that the source was compiled with.
+    const bool rebuilds = setup.macros_follow_local_size();
+    if (setup.uses && rebuilds) setup.uses->written_for.reset();
+    if (rebuilds && kernel.required_local && kernel.required_local->sizes[0] == setup.nominal.local.value()[0])
+        setup.signature.required_local.reset();
+    const int dimensions = dimensions_of(setup.experiment, std::max(setup.uses ? setup.uses->dimensions : 1,
+                                                                    used_dimensions(setup.signature.required_local)));
+    std::vector<Configuration> trials =
+        trial_configurations(setup.experiment, dimensions, setup.signature.required_local);
+    if (setup.uses) fill_in_guesses(setup, trials, bench);
     setup.nominal = first_working(trials, [&](const Configuration& configuration) {
         Binder binder = setup.binder(configuration);
         setup.global = binder.global();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/inference/draft.hpp"
 #include "core/sweep/bench.hpp"
 #include "core/sweep/results.hpp"
 
@@ -26,6 +27,7 @@ void require_known_names(const std::vector<OpenedExperiment>& experiments);
 
 /// One kernel, with all that it needs to be launched.
 struct KernelSetup {
+    /// With the guesses filled in.
     Experiment experiment;
     std::shared_ptr<Materials> materials;
     Signature signature;
@@ -33,11 +35,18 @@ struct KernelSetup {
     Configuration nominal;
     /// The problem size in that configuration.
     Extent global;
+    /// Nothing if the analyzer cannot read the kernel.
+    std::optional<KernelUses> uses;
+    std::map<std::string, Guess> guesses;
+    /// A size that the kernel hard-codes, and at which the analyzer finds nothing amiss.
+    std::optional<Extent> written_for;
 
     Binder binder(const Configuration& configuration) const {
         return {experiment, *materials, signature, configuration};
     }
     std::vector<ArgumentSetup> arguments() const;
+    Guess guess_for(const std::string& name) const { return guesses.contains(name) ? guesses.at(name) : Guess{}; }
+    bool macros_follow_local_size() const;
 
     /// Macros can change the arguments' types and the required size, so each build has its own signature.
     const Signature& signature_in(const Program& program, Bench& bench) const;
@@ -45,7 +54,7 @@ struct KernelSetup {
     Launch launch(const Configuration& configuration, Bench& bench) const;
 };
 
-/// Throws InputError if no usual configuration can be worked out.
+/// Guesses whatever the experiment leaves out. Throws InputError if no usual configuration can be worked out.
 KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kernel, Bench& bench);
 
 /// The local sizes that the experiment lists, in `dimensions` dimensions. Nothing stands for the driver's choice.

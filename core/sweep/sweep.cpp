@@ -6,6 +6,7 @@
 #include "core/experiment/build_log.hpp"
 #include "core/statistics/summary.hpp"
 #include "core/sweep/candidates.hpp"
+#include "core/sweep/screen.hpp"
 #include "core/sweep/verifier.hpp"
 
 namespace wgx {
@@ -57,6 +58,10 @@ public:
     void collect() {
         results_.findings = findings_;
         verifier_.judge(results_);
+        std::vector<const Trial*> all;
+        for (const Trial& trial : trials_) all.push_back(&trial);
+        std::ranges::move(screening_findings(all), std::back_inserter(results_.findings));
+        results_.screening = screening_summary(all);
         const std::vector<Entrant> field = current_field();
         const Standings places = standings(field, race_settings_);
         results_.results.clear();
@@ -90,16 +95,36 @@ private:
     }
 
     void plan() {
-        for (const Configuration& each : plan_configurations(setup_, bench_))
-            trials_.push_back(
-                {{.result = {.local = each.local, .parameters = each.parameters, .global = setup_.global}}});
+        const std::vector<Configuration> configurations = plan_configurations(setup_, bench_);
+        compile_ahead(setup_, configurations, bench_);
+        std::vector<Trial*> all;
+        for (const Configuration& each : configurations) {
+            all.push_back(&trials_.emplace_back(CheckedTrial{plan_trial(setup_, each, bench_)}));
+            report("Planning", *all.back(), 0);
+            // The driver's choice has to be known before it can be screened.
+            if (!each.local) build_trial(setup_, *all.back(), bench_);
+            if (!each.local && all.back()->is_viable()) find_driver_choice(*all.back());
+        }
+        report("Screening from", *all.front(), 0.05);
+        screen_trials(setup_, all, bench_);
+        drop_unpaddable_extras();
+
         i64 done = 0;
         for (CheckedTrial& trial : trials_) {
-            report("Building", trial, 0.2 * ratio(done++, std::ssize(trials_)));
-            trial = {plan_trial(setup_, trial.result.configuration(), bench_)};
+            report("Building", trial, 0.1 + 0.1 * ratio(done++, std::ssize(trials_)));
+            build_trial(setup_, trial, bench_);
         }
         if (const Built& built = bench_.build(setup_.binder(setup_.nominal).program()); !built.succeeded)
             findings_ = build_errors(built.log);
+    }
+
+    /// The default set holds sizes that are there only in case padding is safe. Nobody asked for them.
+    void drop_unpaddable_extras() {
+        for (CheckedTrial& trial : trials_) {
+            const Result& result = trial.result;
+            trial.hidden = setup_.experiment.local.empty() && result.status == Status::invalid && result.local &&
+                           !all_powers_of_two(*result.local) && broken_division_rule(trial.problem, *result.local);
+        }
     }
 
     void find_driver_choice(Trial& trial) {
@@ -119,7 +144,6 @@ private:
         for (CheckedTrial& trial : trials_) {
             report("Checking", trial, 0.2 + 0.6 * ratio(done++, std::ssize(trials_)));
             if (trial.is_viable() && !trial.checked) verifier_.check(trial);
-            if (trial.is_viable() && !trial.result.local) find_driver_choice(trial);
         }
         verifier_.test_repeatability();
     }
@@ -189,6 +213,7 @@ void sweep_kernel(const KernelSetup& setup, Bench& bench, KernelResults& results
     results = {.name = setup.signature.name,
                .file = setup.experiment.locate(setup.experiment.source),
                .global = setup.global,
+               .global_guess = setup.guess_for(range_key).reason,
                .arguments = setup.arguments()};
     Sweeper sweeper(setup, bench, results, listener);
     try {

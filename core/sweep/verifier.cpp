@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/sweep/candidates.hpp"
+#include "core/sweep/screen.hpp"
 
 namespace wgx {
 namespace {
@@ -93,6 +94,12 @@ std::vector<Comparison> Verifier::comparisons_for(const BoundArgument& output) c
         return chosen == Comparison::ignore ? std::vector<Comparison>{} : std::vector{chosen};
     }
     if (std::ranges::count(per_group_, output.name) > 0) return {Comparison::sum, Comparison::max, Comparison::min};
+    const Argument* const argument = setup_.signature.find(output.name);
+    if (!setup_.uses || argument == nullptr) return {Comparison::elements};
+    const BufferUse& use = setup_.uses->buffers.at(argument - setup_.signature.arguments.data());
+    if (use.indexed_by_counter) return {Comparison::sorted};
+    if (use.written_per_group && setup_.uses->task_axes == 0)
+        return {Comparison::elements, Comparison::sum, Comparison::max, Comparison::min};
     return {Comparison::elements};
 }
 
@@ -120,6 +127,14 @@ bool Verifier::is_witness(const Trial& trial) const {
            });
 }
 
+CheckedTrial& Verifier::add_hidden(const Configuration& configuration) {
+    CheckedTrial& trial = trials_.emplace_back(CheckedTrial{plan_trial(setup_, configuration, bench_)});
+    trial.hidden = true;
+    screen_trials(setup_, {&trial}, bench_);
+    build_trial(setup_, trial, bench_);
+    return trial;
+}
+
 void Verifier::add_hidden_witnesses() {
     constexpr int most_attempts = 12;
     const bool must_settle = std::ranges::any_of(setup_.signature.arguments, [&](const Argument& argument) {
@@ -138,9 +153,7 @@ void Verifier::add_hidden_witnesses() {
                                 [&](const Trial& each) { return each.result.configuration() == configuration; }))
             continue;
         ++attempts;
-        CheckedTrial& trial = trials_.emplace_back(CheckedTrial{plan_trial(setup_, configuration, bench_)});
-        trial.hidden = true;
-        if (trial.is_viable()) --missing;
+        if (add_hidden(configuration).is_viable()) --missing;
     }
 }
 
@@ -151,18 +164,19 @@ std::vector<CheckedTrial*> Verifier::reference_candidates() {
         const auto listed =
             std::ranges::find(trials_, chosen, [](const Trial& each) { return each.result.configuration(); });
         if (listed != trials_.end()) return {&*listed};
-        trials_.push_back({plan_trial(setup_, chosen, bench_)});
-        trials_.back().hidden = true;
-        return {&trials_.back()};
+        return {&add_hidden(chosen)};
     }
+    if (setup_.written_for &&
+        std::ranges::none_of(trials_, [&](const Trial& each) { return each.result.local == setup_.written_for; }))
+        add_hidden({setup_.written_for, setup_.nominal.parameters});
     if (!has_expected_ && std::ranges::any_of(trials_, &Trial::is_viable)) add_hidden_witnesses();
     std::vector<CheckedTrial*> candidates;
     for (CheckedTrial& trial : trials_)
         if (trial.is_viable()) candidates.push_back(&trial);
     std::ranges::stable_sort(candidates, {}, [&](const Trial* trial) {
         const Result& result = trial->result;
-        return std::tuple(!is_witness(*trial), !result.local, result.padded,
-                          result.local ? unusualness(*result.local) : 0);
+        return std::tuple(!setup_.written_for || result.local != setup_.written_for, !is_witness(*trial), !result.local,
+                          result.padded, result.local ? unusualness(*result.local) : 0);
     });
     return candidates;
 }
@@ -193,6 +207,8 @@ void Verifier::establish_reference() {
         const bool is_only_size =
             setup_.signature.required_local && std::ranges::count_if(trials_, &Trial::is_viable) == 1;
         if (is_witness(*trial)) authority_ = is_only_size ? Authority::required : Authority::power_of_two;
+        if (setup_.written_for && trial->result.local == setup_.written_for && authority_ != Authority::required)
+            authority_ = Authority::written_for;
         if (is_chosen) authority_ = Authority::chosen;
         break;
     }
@@ -245,7 +261,11 @@ Comparisons Verifier::settle_comparisons() const {
 std::string Verifier::reference_text() const {
     if (authority_ == Authority::expected) return "the expected data";
     if (reference_ == nullptr) return "";
-    constexpr std::array grounds{"", "as chosen", "the required size", "a power of two",
+    constexpr std::array grounds{"",
+                                 "as chosen",
+                                 "the required size",
+                                 "the size that the kernel hard-codes",
+                                 "a power of two",
                                  "as no power of two could run"};
     return fmt::format("{} ({})", label_of(*reference_), grounds.at(static_cast<std::size_t>(authority_)));
 }

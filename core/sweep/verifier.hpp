@@ -30,12 +30,13 @@ public:
     void judge(KernelResults& results);
 
 private:
-    enum class Authority : std::uint8_t { expected, chosen, required, power_of_two, none };
+    enum class Authority : std::uint8_t { expected, chosen, required, written_for, power_of_two, none };
 
     std::vector<OutputRule> rules_for(const Trial& trial) const;
     std::vector<Comparison> comparisons_for(const BoundArgument& output) const;
     bool is_witness(const Trial& trial) const;
     std::vector<CheckedTrial*> reference_candidates();
+    CheckedTrial& add_hidden(const Configuration& configuration);
     void add_hidden_witnesses();
     void launch(CheckedTrial& trial, bool as_reference);
     std::map<std::string, Comparison> settle_comparisons() const;

@@ -31,6 +31,7 @@ private:
         const std::vector<Signature> kernels{{.name = "k"}};
         if (std::holds_alternative<Inspect>(request)) return Inspected{true, "", kernels};
         if (std::holds_alternative<Build>(request)) return Built{true, "", {{"k", {256, 32, 1, 0, 69}}}, kernels};
+        if (std::holds_alternative<FindUses>(request)) return Failure{.message = "unreadable"};
         const auto* const check = std::get_if<Check>(&request);
         const auto* const time = std::get_if<Time>(&request);
         if (check == nullptr && time == nullptr) return Failure{.message = "not recorded"};

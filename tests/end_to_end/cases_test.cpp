@@ -36,7 +36,7 @@ TEST(Cases, MacroTileNamesItsMissingMacro) {
 TEST(Cases, MacroTileIsRightForSquaresOnly) {
     const KernelResults kernel =
         sweep(case_file("macro_tile"),
-              std::string(tile_flags) + "-D TILE={local.x} --local 8x8,16x16,32x32,16x8,8x16,driver --reference 16x16");
+              std::string(tile_flags) + "-D TILE={local.x} --local 8x8,16x16,32x32,16x8,8x16,driver");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("8x8", "16x16", "32x32"));
 }
 

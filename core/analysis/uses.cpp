@@ -1,0 +1,87 @@
+#include "core/analysis/uses.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace wgx {
+namespace {
+
+/// The axis of `value`, if it is plainly a call to `query`.
+std::optional<unsigned> queried_axis(ir::Value value, std::string_view query) {
+    value = ir::without_casts(value);
+    if (ir::callee(value) != query || LLVMIsAConstantInt(LLVMGetOperand(value, 0)) == nullptr) return std::nullopt;
+    return static_cast<unsigned>(std::min<u64>(2, LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0))));
+}
+
+/// Finds `get_group_id(axis) * CONSTANT + get_local_id(...)`, which is a global id only at one local size.
+std::array<i64, 3> constant_group_sizes(const std::vector<ir::Value>& instructions) {
+    std::array<i64, 3> sizes{};
+    for (const ir::Value instruction : instructions) {
+        const std::vector<ir::Value> terms = ir::terms(instruction);
+        if (std::ranges::none_of(terms, [](ir::Value term) { return queried_axis(term, "get_local_id").has_value(); }))
+            continue;
+        for (const ir::Value term : terms) {
+            const std::vector<ir::Value> factors = ir::factors(term);
+            for (std::size_t i = 0; factors.size() == 2 && i < 2; ++i) {
+                const auto axis = queried_axis(factors[i], "get_group_id");
+                if (!axis || LLVMIsAConstantInt(factors[1 - i]) == nullptr) continue;
+                const i64 size = LLVMConstIntGetSExtValue(factors[1 - i]);
+                if (size > 1 && size <= 4096) sizes[*axis] = sizes[*axis] == 0 ? size : std::min(size, sizes[*axis]);
+            }
+        }
+    }
+    return sizes;
+}
+
+/// The axes along which a group's id is scaled by the local size, so that groups share out a range.
+unsigned scaled_axes(const std::vector<ir::Value>& instructions, const Dependencies& dependencies) {
+    unsigned axes = 0;
+    for (const ir::Value instruction : instructions) {
+        const std::vector<ir::Value> factors = ir::factors(instruction);
+        for (std::size_t i = 0; i < factors.size(); ++i)
+            for (std::size_t j = 0; j < factors.size(); ++j)
+                if (i != j && dependencies.of(factors[j]).local_size != 0) axes |= dependencies.of(factors[i]).group_id;
+    }
+    return axes;
+}
+
+}  // namespace
+
+bool sees_groups(const KernelCode& kernel) {
+    const Sources& all = kernel.dependencies.all();
+    return (all.local_id | all.group_id | all.local_size | all.group_count) != 0 ||
+           !kernel.signature.local_arrays.empty() ||
+           std::ranges::count(kernel.signature.arguments, ArgumentKind::local, &Argument::kind) > 0 ||
+           std::ranges::any_of(ir::instructions(kernel.function), [](ir::Value each) {
+               const std::string name = ir::callee(each);
+               return name == "barrier" || name.find("work_group") != std::string::npos ||
+                      name.find("sub_group") != std::string::npos;
+           });
+}
+
+KernelUses find_uses(KernelCode& kernel) {
+    const Sources& all = kernel.dependencies.all();
+    const std::vector<ir::Value> instructions = ir::instructions(kernel.function);
+    KernelUses uses{.dimensions = std::max(1, static_cast<int>(std::bit_width(all.id_axes()))),
+                    .sees_groups = sees_groups(kernel),
+                    .scalars = find_scalar_uses(kernel),
+                    .buffers = find_buffer_uses(kernel)};
+    for (const ir::Value instruction : instructions) {
+        const std::string name = ir::callee(instruction);
+        const bool is_range = name == "get_global_size" || name == "get_num_groups" || name == "get_global_linear_id";
+        if (is_range && !uses.range_line && !ir::users(instruction).empty())
+            uses.range_line = ir::place(instruction).line;
+    }
+
+    const std::array<i64, 3> constants = constant_group_sizes(instructions);
+    if (std::all_of(constants.begin(), constants.begin() + uses.dimensions, [](i64 size) { return size > 0; }))
+        uses.written_for =
+            Extent{uses.dimensions, {constants[0], std::max<i64>(1, constants[1]), std::max<i64>(1, constants[2])}};
+    uses.task_axes = all.group_id & ~all.global_id & ~all.global_size & ~all.group_count &
+                     ~scaled_axes(instructions, kernel.dependencies);
+    for (unsigned axis = 0; axis < 3; ++axis)
+        if (constants[axis] > 0) uses.task_axes &= ~(1U << axis);
+    return uses;
+}
+
+}  // namespace wgx

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/experiment/binder.hpp"
+#include "core/inference/draft.hpp"
+#include "core/protocol/analyzer_messages.hpp"
+
+namespace wgx {
+
+/// Binds an experiment in a configuration, and has the analyzer survey the launch within `steps`. Throws Error.
+using Survey = std::function<std::pair<Launch, Screened>(const Experiment&, const Configuration&, i64 steps)>;
+
+struct Inferred {
+    /// With nothing left out.
+    Experiment experiment;
+    std::map<std::string, Guess> guesses;
+    /// The configuration in which the kernel behaved best.
+    Configuration nominal;
+    /// Whether the analyzer found nothing at all to remark on there.
+    bool is_clean = false;
+};
+
+/// Fills in what an experiment leaves out. The kernel's code gives first guesses; trial runs in the analyzer correct
+/// them, show how long each buffer must be, and size the problem for the device.
+/// `candidates` are configurations to try, the most promising first.
+Inferred infer(const Experiment& given, Materials& materials, const Signature& kernel, const KernelUses& uses,
+               const std::vector<Configuration>& candidates, const std::optional<Device>& device, const Survey& survey);
+
+}  // namespace wgx

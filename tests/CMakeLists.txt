@@ -18,6 +18,11 @@ wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
 target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")
 
+# Not a test: it prints times, and asserts nothing about them.
+add_executable(benchmarks benchmarks/benchmarks.cpp)
+target_link_libraries(benchmarks PRIVATE wgx_support wgx_plots)
+add_dependencies(benchmarks wgx wgx-worker wgx-analyzer)
+
 # CUDA's own occupancy calculator is an oracle, where it is installed.
 find_path(WGX_CUDA_INCLUDE cuda_occupancy.h PATHS /usr/local/cuda/include)
 if(WGX_CUDA_INCLUDE)

@@ -1,6 +1,7 @@
 #include "core/analysis/screening.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "core/analysis/fault_finder.hpp"
 
@@ -21,8 +22,7 @@ public:
 
     void group_started(const Machine& machine) override {
         FaultFinder::group_started(machine);
-        ++survey_.groups;
-        has_written_ = false;
+        has_written = false;
     }
 
     void accessed(const Machine& machine, const Operation& operation) override {
@@ -30,8 +30,7 @@ public:
         const AccessSite& site = kernel_.code.sites[operation.site];
         const Region& region = machine.region(operation.region);
         if (!region.is_argument) return;
-        if (site.kind != AccessKind::load && region.space != Space::local && !std::exchange(has_written_, true))
-            ++survey_.groups_that_write;
+        has_written = has_written || (site.kind != AccessKind::load && region.space != Space::local);
         i64& reached = survey_.reached_bytes[operation.region - 1];
         for (const LaneAccess& item : operation.items) reached = std::max(reached, item.offset + site.bytes);
     }
@@ -43,12 +42,20 @@ public:
     }
 
     std::optional<Finding> division;
+    /// Whether the current group has written to global memory.
+    bool has_written = false;
 
 private:
     const KernelCode& kernel_;
     Screened& survey_;
-    bool has_written_ = false;
 };
+
+/// Where only the first groups have work, the furthest address is reached by the last of those. Halving finds it.
+std::optional<i64> between_work_and_none(const std::map<i64, bool>& wrote) {
+    const auto last = std::find_if(wrote.rbegin(), wrote.rend(), [](const auto& entry) { return entry.second; });
+    if (last == wrote.rend() || last == wrote.rbegin() || last.base()->first == last->first + 1) return std::nullopt;
+    return last->first + (last.base()->first - last->first) / 2;
+}
 
 struct Pass {
     Launch launch;
@@ -65,15 +72,25 @@ std::vector<Finding> run_pass(const KernelCode& kernel, const Pass& pass, const 
     try {
         Machine machine(kernel.code, kernel.signature, pass.launch, blobs,
                         {sub_group_size, std::max(request.steps / 2, least_steps_per_item * items)}, surveyor);
-        for (i64 i = 0; i < std::ssize(pass.groups) && (i < groups_always_run || machine.steps() < request.steps);
-             ++i) {
+        std::map<i64, bool> wrote;
+        const auto next_group = [&]() -> std::optional<i64> {
+            if (std::ssize(wrote) >= groups_always_run && machine.steps() >= request.steps) return std::nullopt;
+            return wrote.size() < pass.groups.size()
+                       ? pass.groups[wrote.size()]
+                       : (request.finds_edge ? between_work_and_none(wrote) : std::nullopt);
+        };
+        while (const auto group = next_group()) {
             const i64 before = machine.steps();
             try {
-                machine.run_group(pass.groups[i],
-                                  pass.added_items_only ? std::optional(request.problem) : std::nullopt);
+                machine.run_group(*group, pass.added_items_only ? std::optional(request.problem) : std::nullopt);
             } catch (const Halt& halt) {
                 if (halt.finding.kind != "budget") throw;
                 screened.finished = false;
+            }
+            wrote[*group] = surveyor.has_written;
+            if (wrote.size() <= pass.groups.size()) {
+                ++screened.groups;
+                screened.groups_that_write += surveyor.has_written ? 1 : 0;
             }
             screened.steps_per_item =
                 std::max(screened.steps_per_item, (machine.steps() - before) / (items + step_overhead));

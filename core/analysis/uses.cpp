@@ -81,6 +81,7 @@ KernelUses find_uses(KernelCode& kernel) {
                      ~scaled_axes(instructions, kernel.dependencies);
     for (unsigned axis = 0; axis < 3; ++axis)
         if (constants[axis] > 0) uses.task_axes &= ~(1U << axis);
+    uses.one_group_axes = all.local_id & ~all.global_id & ~all.group_id;
     return uses;
 }
 

@@ -53,8 +53,8 @@ std::string value_text(const Number& value) {
 
 struct Folded {
     Number value;
-    /// The root of the summed squares, which is how large a sum is when its terms cancel.
-    double scale = 0;
+    /// Their root is how large a sum is when its terms cancel.
+    double squares = 0;
 };
 
 Folded fold(const Column& column, Comparison comparison) {
@@ -67,7 +67,7 @@ Folded fold(const Column& column, Comparison comparison) {
                 (comparison == Comparison::min ? next < folded.value : folded.value < next))
                 folded.value = next;
         } else if (is_real(column.scalar)) {
-            folded = {as_real(folded.value) + as_real(next), std::hypot(folded.scale, as_real(next))};
+            folded = {as_real(folded.value) + as_real(next), folded.squares + as_real(next) * as_real(next)};
         } else {
             // Wraps as the kernel's own partial sums do.
             std::array<std::byte, 8> wrapped{};
@@ -91,7 +91,7 @@ std::optional<std::string> column_difference(const std::string& name, const std:
     if (is_fold(comparison)) {
         const Folded wanted = fold(reference, comparison);
         const Folded got = fold(actual, comparison);
-        if (agree(wanted.value, got.value, tolerance, wanted.scale)) return std::nullopt;
+        if (agree(wanted.value, got.value, tolerance, std::sqrt(wanted.squares))) return std::nullopt;
         return fmt::format("the {} of {}{} is {}, not {}", name_of(comparison), name, suffix, value_text(got.value),
                            value_text(wanted.value));
     }
@@ -99,9 +99,12 @@ std::optional<std::string> column_difference(const std::string& name, const std:
     const auto wanted = sorted ? sorted_values(reference) : std::vector<Number>{};
     const auto got = sorted ? sorted_values(actual) : std::vector<Number>{};
     const double typical = typical_magnitude(reference);
+    constexpr i64 most_counted = 100'000;
     std::string first;
     i64 count = 0;
-    for (i64 i = 0; i < reference.size(); ++i) {
+    i64 i = 0;
+    for (; i < reference.size() && count < most_counted; ++i) {
+        if (!sorted && std::memcmp(reference.place(i), actual.place(i), size_of(reference.scalar)) == 0) continue;
         const Number a = sorted ? wanted[i] : reference[i];
         const Number b = sorted ? got[i] : actual[i];
         if (!agree(a, b, tolerance, typical) && count++ == 0)
@@ -109,7 +112,8 @@ std::optional<std::string> column_difference(const std::string& name, const std:
                                 value_text(a));
     }
     if (count == 0) return std::nullopt;
-    return fmt::format("{} ({} of {} differ)", first, count, reference.size());
+    return fmt::format("{} ({}{} of {} differ)", first, i < reference.size() ? "at least " : "", count,
+                       reference.size());
 }
 
 }  // namespace

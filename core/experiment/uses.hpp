@@ -85,11 +85,13 @@ struct KernelUses {
     std::optional<Extent> written_for;
     /// A bit for each axis along which a whole group works on one task, so that the groups are what is counted.
     unsigned task_axes = 0;
+    /// The axes along which it uses local ids and no others, so that a second group would only repeat the first.
+    unsigned one_group_axes = 0;
     std::vector<ScalarUse> scalars;
     /// One for each argument.
     std::vector<BufferUse> buffers;
 
-    WGX_FIELDS(dimensions, sees_groups, range_line, written_for, task_axes, scalars, buffers)
+    WGX_FIELDS(dimensions, sees_groups, range_line, written_for, task_axes, one_group_axes, scalars, buffers)
 };
 
 }  // namespace wgx

@@ -49,6 +49,7 @@ int dimensions_of(const Experiment& experiment, int otherwise) {
 Draft::Draft(const Experiment& given, const Signature& kernel, const KernelUses& uses)
     : given_(&given), kernel_(&kernel), uses_(&uses) {
     constexpr std::array<i64, 3> trial_side{4096, 128, 32};
+    one_group_axes = uses.one_group_axes;
     range.dimensions = dimensions_of(given, uses.dimensions);
     std::vector<std::string> guarded(range.dimensions);
     for (int axis = 0; axis < range.dimensions; ++axis) {
@@ -113,6 +114,8 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
         case ScalarRole::pitch:
             return {fitting(use.partner ? partner : extent_of(use)), "it is the length of a row" + where};
         case ScalarRole::range_loop_bound:
+
+            if (use.spans_groups) return {fitting("4096"), "the groups share out a loop up to it" + where};
             return {fitting("4*" + extent_of(use)), "the work-items share out a loop up to it" + where};
         case ScalarRole::row_length: return {"64", "it cuts the range into rows" + where};
         case ScalarRole::group_loop_bound: return {fitting("256"), "a group shares out a loop up to it" + where};
@@ -130,6 +133,7 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
 
 std::vector<std::string> Draft::alternatives() const {
     std::vector<std::string> values{"global.x", "0", "1", "4", "16", "64", "256"};
+    if (uses_->sees_groups) values.insert(values.end(), {"local.x", "2*local.x"});
     if (range.dimensions > 1) values.insert(values.begin() + 1, {"global.y", "global.size"});
     return values;
 }
@@ -138,13 +142,16 @@ Guess Draft::guess_range() const {
     if (!range_from_scalars_.empty()) return {range_from_scalars_, "the kernel tests its ids against these"};
     const std::string reason = fmt::format("the kernel uses ids in {}; this keeps the device busy without a long wait",
                                            counted(uses_->dimensions, "dimension"));
-    if (uses_->task_axes == 0) return {to_string(range), reason};
+    if (!fixes_groups()) return {to_string(range), reason};
     std::vector<std::string> sides;
-    for (int axis = 0; axis < range.dimensions; ++axis)
-        sides.push_back(
-            fmt::format("{}{}", range[axis],
-                        (uses_->task_axes >> axis & 1U) != 0 ? fmt::format("*local.{}", axis_names[axis]) : ""));
-    return {join(sides, ", "), "each group does one task, so the number of groups stays the same"};
+    for (int axis = 0; axis < range.dimensions; ++axis) {
+        const std::string local = fmt::format("local.{}", axis_names[axis]);
+        sides.push_back(std::to_string(range[axis]) + ((uses_->task_axes >> axis & 1U) != 0 ? "*" + local : ""));
+        if ((one_group_axes >> axis & 1U) != 0) sides.back() = local;
+    }
+    return {join(sides, ", "), one_group_axes != 0
+                                   ? "a second group would repeat the first"
+                                   : "each group does one task, so the number of groups stays the same"};
 }
 
 Guess Draft::guess_part(std::size_t argument, const Member& member, i64 component) const {
@@ -153,9 +160,11 @@ Guess Draft::guess_part(std::size_t argument, const Member& member, i64 componen
     });
     if (knob != knobs.end()) return knob->guess;
     if (!is_real(member.scalar)) return {"1", "it is not used"};
-    const bool is_small = name_suggests(member.name.empty() ? kernel_->arguments[argument].name : member.name,
-                                        "^dt$|delta|eps|step|rate");
-    return {is_small ? "0.01" : "0.5", "it is a coefficient"};
+    const std::string& name = member.name.empty() ? kernel_->arguments[argument].name : member.name;
+    if (name_suggests(name, "min|low")) return {"0.125", "it is a coefficient, named as a lower limit"};
+    if (name_suggests(name, "max|high")) return {"0.875", "it is a coefficient, named as an upper limit"};
+    if (name_suggests(name, "^dt$|delta|eps|step|rate")) return {"0.01", "it is a coefficient, named as a small one"};
+    return {"0.5", "it is a coefficient"};
 }
 
 Guess Draft::guess_member(std::size_t argument, const Member& member) const {

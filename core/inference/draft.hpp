@@ -31,6 +31,8 @@ public:
     std::vector<Knob> knobs;
     /// Work-items along each axis, or groups along an axis where a group does one task. Unused if the user gave a size.
     Extent range;
+    /// A bit for each axis along which the range is a single group.
+    unsigned one_group_axes = 0;
     /// What indices in the data stay below.
     std::string index_limit = "global.size";
     i64 small_index_limit = 16;
@@ -38,6 +40,8 @@ public:
     std::map<std::string, Guess> lengths;
 
     bool guesses_range() const { return given_->global.empty() && range_from_scalars_.empty(); }
+    /// Whether the number of groups along some axis stays the same at every local size.
+    bool fixes_groups() const { return (uses_->task_axes | one_group_axes) != 0; }
     bool is_given(const std::string& name) const {
         return find_text(given_->arguments, kernel_->name, name) != nullptr;
     }

@@ -60,6 +60,7 @@ public:
             search_sizes();
             search_knobs();
         }
+        if (best_.has_faults && draft_.guesses_range()) search_one_group();
         if (best_.error) std::rethrow_exception(best_.error);
         if (draft_.guesses_range()) choose_range();
         if (!open_buffers_.empty()) fit_lengths();
@@ -71,6 +72,7 @@ private:
         double score = -1000;
         bool is_clean = false;
         bool has_faults = true;
+        bool is_too_large = false;
         std::exception_ptr error;
     };
 
@@ -156,10 +158,15 @@ private:
                 (screened.groups_that_write > 0 ? 100 : 0) + 60 * ratio(screened.groups_that_write, screened.groups);
             if (faults > 0) score -= 35 + static_cast<double>(std::min<i64>(faults, 8));
             if (!screened.finished) score -= 20;
+            const auto is_missed = [&](const Argument* buffer) {
+                const std::size_t index = buffer - kernel_.arguments.data();
+                return (uses_.buffers.at(index).is_read || buffer->written) && screened.reached_bytes.at(index) == 0;
+            };
+            score -= 20 * ratio(std::ranges::count_if(open_buffers_, is_missed), std::ssize(open_buffers_));
             const bool is_too_large = headroom(sample, sample, 0) < 1;
             if (is_too_large) score -= 70;
             if (std::ranges::count(screened.findings, "same-value-stores", &Finding::kind) > 0) score -= 2;
-            return {score, screened.findings.empty(), faults > 0 || is_too_large};
+            return {score, screened.findings.empty(), faults > 0, is_too_large};
         } catch (const Error&) {
             return {.error = std::current_exception()};
         }
@@ -179,7 +186,8 @@ private:
 
     void search_sizes() {
         if (!uses_.sees_groups && !best_.error) return;
-        for (std::size_t i = 1; i < candidates_.size() && is_searching() && best_.has_faults; ++i)
+        for (std::size_t i = 1; i < candidates_.size() && is_searching() && (best_.has_faults || best_.is_too_large);
+             ++i)
             adopt_if_better(draft_, candidates_[i]);
     }
 
@@ -188,7 +196,10 @@ private:
             for (std::size_t i = 0; i < draft_.knobs.size() && is_searching(); ++i) {
                 Draft changed = draft_;
                 Draft::Knob& knob = changed.knobs[i];
-                if (knob.use.role == ScalarRole::value || knob.guess.text == value) continue;
+                // A loop that never runs has no faults, and does no work either.
+                const bool skips_work =
+                    value == "0" && knob.use.role >= ScalarRole::loop_bound && knob.use.role != ScalarRole::guard;
+                if (knob.use.role == ScalarRole::value || knob.guess.text == value || skips_work) continue;
                 knob.guess = {value, "with it the kernel does the most work without a fault, in trial runs"};
                 adopt_if_better(changed, nominal_);
             }
@@ -199,6 +210,18 @@ private:
             Draft changed = draft_;
             changed.small_index_limit = limit;
             changed.index_limit = std::to_string(64 * limit);
+            adopt_if_better(changed, nominal_);
+        }
+    }
+
+    /// The last stage of a reduction is often written for a launch of one group.
+    void search_one_group() {
+        for (int axis = 0; uses_.sees_groups && axis < draft_.range.dimensions && best_.has_faults; ++axis) {
+            Draft changed = draft_;
+            changed.one_group_axes |= 1U << axis;
+            for (Draft::Knob& knob : changed.knobs)
+                if (knob.guess.text.find("global") != std::string::npos && knob.use.role != ScalarRole::guard)
+                    knob.guess.text = "1024";
             adopt_if_better(changed, nominal_);
         }
     }
@@ -232,13 +255,15 @@ private:
         const Sample small = take_sample(draft_, nominal_, true);
         const Sample large = take_sample(doubled(draft_), nominal_, true);
         if (range_follows_data(small, large)) return;
-        const double items_growth = std::exp2(draft_.range.dimensions);
+        const double items_growth = ratio(large.launch.global.items(), small.launch.global.items());
+        if (items_growth <= 1) return;
         const double steps_growth =
             items_growth * std::max(1.0, ratio(large.screened.steps_per_item, small.screened.steps_per_item));
         auto items = static_cast<double>(small.launch.global.items());
         double steps = items * static_cast<double>(small.screened.steps_per_item);
         const bool has_images = std::ranges::count(kernel_.arguments, ArgumentKind::image, &Argument::kind) > 0;
         const i64 longest_side = has_images ? 2048 : INT_MAX;
+        const Extent start = draft_.range;
         const auto traced_items = static_cast<double>(uses_.sees_groups ? nominal_.local.value().items() : 24);
         for (int doublings = 1; 2 * draft_.range[0] <= longest_side && headroom(small, large, doublings) >= 1;
              ++doublings) {
@@ -249,6 +274,8 @@ private:
                 break;
             draft_ = doubled(draft_);
         }
+        // Some kernels are sound only for a small problem, such as one that fits a table of their own.
+        if (!best_.has_faults && draft_.range != start && rate(draft_, nominal_).has_faults) draft_.range = start;
     }
 
     /// Launches that differ from the real one, so that only an expression that follows the right names fits them all.
@@ -256,6 +283,7 @@ private:
         std::vector<Draft> drafts(2, Draft(given_, kernel_, uses_));
         for (Draft& draft : drafts) {
             draft.knobs = draft_.knobs;
+            draft.one_group_axes = draft_.one_group_axes;
             draft.index_limit = draft_.index_limit;
             draft.small_index_limit = draft_.small_index_limit;
         }
@@ -327,7 +355,7 @@ private:
             // Only a length that was seen to follow the local size may be written with it.
             std::vector<std::string> usable = names();
             const auto differs = [&](const LengthSample& each) { return each.elements != samples[0].elements; };
-            if (uses_.task_axes == 0 && !use.written_per_group && buffer->kind == ArgumentKind::buffer &&
+            if (!draft_.fixes_groups() && !use.written_per_group && buffer->kind == ArgumentKind::buffer &&
                 std::none_of(samples.begin(), samples.begin() + essential, differs))
                 std::erase_if(usable, [](const std::string& name) {
                     return name.starts_with("local.") || name.starts_with("groups.");
@@ -349,6 +377,8 @@ private:
             } else if (samples[0].elements == 0) {
                 length = {is_global && !buffer->in_constant_memory ? "global.size" : "256",
                           "trial runs did not reach it"};
+            } else if (use.indexed_by_data && samples[0].elements < 256 && parse_number<i64>(fitted.expression)) {
+                length = {"256", "data chooses its addresses, so it has room for any byte's value"};
             } else if (use.indexed_by_data && is_global && !buffer->in_constant_memory && fitted.slack > 1 &&
                        !has_integer_indices()) {
                 length = {"2*(" + fitted.expression + ")",

@@ -54,7 +54,9 @@ struct ScreenedLaunch {
     i64 steps = 0;
     /// Its other work-items are known from another launch.
     bool padding_only = false;
-    WGX_FIELDS(launch, problem, steps, padding_only)
+    /// Also looks for the last group that has any work.
+    bool finds_edge = false;
+    WGX_FIELDS(launch, problem, steps, padding_only, finds_edge)
 };
 
 struct Screened {

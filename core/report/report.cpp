@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
+#include "core/sweep/candidates.hpp"
 
 namespace wgx {
 namespace {
@@ -44,7 +45,8 @@ std::string no_winner_text(const KernelResults& kernel) {
     if (counts.empty()) return fmt::format("{} was not swept.", kernel.name);
     // The status that got furthest says the most: a wrong output matters more than a size that never ran.
     const auto telling = std::ranges::min_element(kernel.results, {}, [](const Result& result) {
-        return std::pair(result.status == Status::invalid ? Status::skipped : result.status, !result.local);
+        return std::tuple(result.status == Status::invalid ? Status::skipped : result.status, !result.local,
+                          result.local ? unusualness(*result.local) : 0);
     });
     if (telling->status == Status::disputed) return fmt::format("No winner for {}: {}.", kernel.name, telling->reason);
     return fmt::format("No winner for {}: no size is ok; {} is {}, as {}.", kernel.name,

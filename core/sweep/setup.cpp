@@ -84,8 +84,14 @@ void fill_in_guesses(KernelSetup& setup, std::vector<Configuration>& trials, Ben
                       {with_dimensions(*uses.written_for, dimensions), trials[0].parameters});
     if (Draft(setup.experiment, setup.signature, uses).guesses().empty() && !uses.written_for) return;
 
+    // After the most usual sizes come the shapes that kernels are commonly written for.
+    std::vector<Configuration> ordered = trials;
+    if (dimensions > 1)
+        for (const auto& [x, y] : {std::pair{1, 64}, {4, 4}, {64, 1}, {8, 8}, {256, 1}})
+            ordered.insert(ordered.begin() + std::min<std::ptrdiff_t>(4, std::ssize(ordered)),
+                           {Extent{dimensions, {x, y, 1}}, trials[0].parameters});
     std::vector<Configuration> candidates;
-    for (const Configuration& each : trials) {
+    for (const Configuration& each : ordered) {
         Binder binder = setup.binder(each);
         const bool is_legal =
             (!bench.device || !broken_device_rule(*bench.device, each.local.value())) &&
@@ -96,8 +102,11 @@ void fill_in_guesses(KernelSetup& setup, std::vector<Configuration>& trials, Ben
     if (candidates.empty()) return;
     const Survey survey = [&](const Experiment& experiment, const Configuration& configuration, i64 steps) {
         const Launch launch = KernelSetup{experiment, setup.materials, setup.signature}.launch(configuration, bench);
-        return std::pair(launch,
-                         bench.analyzer.ask(Screen{{{launch, launch.global, steps}}, bench.device}).launches.at(0));
+        return std::pair(
+            launch, bench.analyzer
+                        .ask(Screen{{{.launch = launch, .problem = launch.global, .steps = steps, .finds_edge = true}},
+                                    bench.device})
+                        .launches.at(0));
     };
     Inferred inferred =
         infer(setup.experiment, *setup.materials, setup.signature, uses, candidates, bench.device, survey);

@@ -98,7 +98,7 @@ std::vector<Comparison> Verifier::comparisons_for(const BoundArgument& output) c
     if (!setup_.uses || argument == nullptr) return {Comparison::elements};
     const BufferUse& use = setup_.uses->buffers.at(argument - setup_.signature.arguments.data());
     if (use.indexed_by_counter) return {Comparison::sorted};
-    if (use.written_per_group && setup_.uses->task_axes == 0)
+    if (use.written_per_group && setup_.experiment.global.find("local.") == std::string::npos)
         return {Comparison::elements, Comparison::sum, Comparison::max, Comparison::min};
     return {Comparison::elements};
 }
@@ -225,7 +225,14 @@ void Verifier::check(CheckedTrial& trial) {
                               fmt::format("it cannot be checked, as the reference {} failed when launched again: {}",
                                           label_of(again), again.result.reason));
     }
-    launch(trial, false);
+    try {
+        launch(trial, false);
+    } catch (const InputError& error) {
+        // The reference's buffers fitted, so this one's failure is its own.
+        trial.checked.reset();
+        trial.fail(Status::launch_failed, error.what());
+        bench_.worker.discard();
+    }
 }
 
 void Verifier::test_repeatability() {
@@ -237,6 +244,13 @@ void Verifier::test_repeatability() {
     CheckedTrial again{*reference_};
     check(again);
     if (again.checked) self_differences_ = again.checked->differences;
+}
+
+/// A kernel that cannot see its groups computes the same thing at every local size. If its output varies from launch
+/// to launch, that is the kernel's way, and no evidence against any size.
+bool Verifier::varies_harmlessly(const std::string& buffer) const {
+    return setup_.uses && !setup_.uses->sees_groups && !has_expected_ &&
+           std::ranges::count(self_differences_, buffer, &Difference::buffer) > 0;
 }
 
 Comparisons Verifier::settle_comparisons() const {
@@ -253,7 +267,9 @@ Comparisons Verifier::settle_comparisons() const {
         };
         const auto found = std::ranges::find_if(rule.comparisons, holds);
         const Comparison otherwise = rule.comparisons.empty() ? Comparison::ignore : rule.comparisons[0];
-        settled[rule.buffer] = found == rule.comparisons.end() ? otherwise : *found;
+        settled[rule.buffer] = varies_harmlessly(rule.buffer)    ? Comparison::ignore
+                               : found == rule.comparisons.end() ? otherwise
+                                                                 : *found;
     }
     return settled;
 }
@@ -308,6 +324,14 @@ void Verifier::judge(KernelResults& results) {
         if (argument.written)
             results.checks[argument.name] =
                 check_text(comparisons.at(argument.name), argument.contents.layout, setup_.experiment.tolerance);
+    for (const Difference& difference : self_differences_)
+        if (varies_harmlessly(difference.buffer))
+            results.findings.push_back(
+                {"output-varies",
+                 fmt::format(
+                     "Two launches at one size disagree: {}. So {} is not compared. The kernel makes no use of its "
+                     "local size, but its work-items race.",
+                     difference.text, difference.buffer)});
     results.printed = reference_outcome_.printed;
     if (reference_outcome_.changed_nothing)
         results.findings.push_back({"no-output",

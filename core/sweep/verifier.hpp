@@ -40,6 +40,7 @@ private:
     void add_hidden_witnesses();
     void launch(CheckedTrial& trial, bool as_reference);
     std::map<std::string, Comparison> settle_comparisons() const;
+    bool varies_harmlessly(const std::string& buffer) const;
     std::string reference_text() const;
 
     const KernelSetup& setup_;

@@ -24,7 +24,8 @@ std::vector<std::string> findings_of(const Trace& trace) {
 
 std::vector<std::string> findings_in(const std::string& source, const std::string& flags) {
     const Scratch scratch;
-    return findings_of(trace(scratch.write("k.cl", source), "--global 256 --arg a=random(256) " + (flags.empty() ? "--local 64" : flags)));
+    return findings_of(trace(scratch.write("k.cl", source),
+                             "--global 256 --arg a=random(256) " + (flags.empty() ? "--local 64" : flags)));
 }
 
 void expect_hardware_counters(const std::string& kernels, const std::string& counters) {

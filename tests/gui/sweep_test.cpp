@@ -47,6 +47,18 @@ TEST_F(Window, OpensSweepsAndExports) {
     EXPECT_EQ(child<QLineEdit>("arg:width").text(), "global.x");
 }
 
+TEST_F(Window, ShowsGuessesAndTakesOverrides) {
+    open_file(case_file("structs"));
+    EXPECT_EQ(child<QLineEdit>("arg:settings.count").placeholderText(), "global.x");
+    EXPECT_THAT(child<QLineEdit>("arg:settings.count").accessibleDescription().toStdString(),
+                HasSubstr("tested against it at line 7"));
+    type_into("arg:settings.scale", "2");
+    type_into("local", "64");
+    sweep_and_wait();
+    EXPECT_EQ(session().report()->kernels.at(0).arguments.at(0).spec, "{scale=2, count=global.x}");
+    EXPECT_THAT(text_of("verdict"), HasSubstr("Use structs with local size 64"));
+}
+
 TEST_F(Window, SharesOneSelectionAndZooms) {
     open_file(project_file("tests/data/h100-report-format-1.json"));
     auto& chart = child<TimingChart>();

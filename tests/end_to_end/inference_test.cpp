@@ -1,0 +1,189 @@
+#include "core/base/json.hpp"
+#include "core/report/json_files.hpp"
+#include "tests/support/support.hpp"
+
+namespace wgx::test {
+namespace {
+
+using testing::Contains;
+using testing::Field;
+using testing::IsEmpty;
+using testing::StartsWith;
+
+auto has_finding(const std::string& kind, const std::string& words) {
+    return Contains(AllOf(Field(&Finding::kind, kind), Field(&Finding::message, HasSubstr(words))));
+}
+
+/// The guesses for a file's first kernel, as "NAME=SPEC".
+std::vector<std::string> guesses_for(const std::string& file, const std::string& flags = "") {
+    const Outcome outcome = run_wgx("inspect", file, "--device cpu --json - " + flags);
+    const InspectedKernel kernel = Json::parse(outcome.output).get<InspectReport>().kernels.at(0);
+    std::vector<std::string> guesses;
+    if (!kernel.global_guess.empty()) guesses.push_back("global=" + kernel.global);
+    for (const ArgumentSetup& argument : kernel.arguments)
+        if (!argument.guess.empty()) guesses.push_back(argument.name + "=" + argument.spec);
+    return guesses;
+}
+
+class DropIn : public testing::Test {
+protected:
+    std::string file_of(const std::string& source) { return scratch.write("k.cl", source); }
+
+    Scratch scratch;
+};
+
+TEST_F(DropIn, TreeSum) {
+    const KernelResults kernel = sweep(case_file("tree_sum"), "--global 12288");
+    for (const char* const size : {"48", "96", "192"})
+        EXPECT_THAT(status_of(kernel, size), StartsWith("wrong")) << size;
+    for (const char* const size : {"1", "16", "256", "1024"}) EXPECT_EQ(status_of(kernel, size), "ok") << size;
+    EXPECT_THAT(kernel.findings, has_finding("assumes", "only for powers of two"));
+}
+
+TEST_F(DropIn, FixedTile) {
+    const KernelResults kernel = sweep(case_file("fixed_tile"), "--global 192x192");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("16x16"));
+    EXPECT_THAT(kernel.findings, has_finding("assumes", "written for 16x16"));
+}
+
+TEST_F(DropIn, MacroTile) {
+    const KernelResults kernel = sweep(case_file("macro_tile"), "--global 192x192 -D TILE={local.x}");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("1x1", "2x2", "4x4", "8x8", "16x16", "32x32"));
+    EXPECT_THAT(kernel.findings, has_finding("assumes", "square"));
+}
+
+TEST_F(DropIn, PadsOnlyAGuardedKernel) {
+    const Report report = sweep_report(case_file("pitch_from_range"), "--global 318x319 --local 32x8,driver");
+    const KernelResults& unguarded = report.kernels.at(0);
+    EXPECT_THAT(status_of(unguarded, "32x8"),
+                AllOf(StartsWith("invalid"), HasSubstr("uses at line 3. To allow padding, pass the problem size")));
+    EXPECT_TRUE(row_of(unguarded, "driver's choice").groups);
+    EXPECT_EQ(status_of(report.kernels.at(1), "32x8"), "ok");
+    EXPECT_EQ(row_of(report.kernels[1], "32x8").global, Extent::of({320, 320}));
+    EXPECT_THAT(status_of(sweep(file_of("kernel void k(global int* a) { a[get_global_id(0)] = 1; }"),
+                                "--global 100 --local 64"),
+                          "64"),
+                HasSubstr("added work-items would reach memory at line 1"));
+}
+
+TEST_F(DropIn, ReturnBeforeBarrier) {
+    const KernelResults kernel = sweep(case_file("return_before_barrier"), "--arg n=1000 --local 100,64");
+    EXPECT_EQ(kernel.global, Extent::of({1000}));
+    EXPECT_EQ(status_of(kernel, "100"), "ok");
+    EXPECT_THAT(status_of(kernel, "64"), AllOf(StartsWith("invalid"), HasSubstr("skip the barrier at line 5")));
+}
+
+TEST_F(DropIn, OnePastEnd) {
+    const KernelResults kernel = sweep(case_file("one_past_end"), "--arg in=random(n)");
+    EXPECT_THAT(
+        kernel.findings,
+        ElementsAre(AllOf(Field(&Finding::kind, "out-of-bounds"), Field(&Finding::line, 3),
+                          Field(&Finding::message, AllOf(HasSubstr("work-item"), HasSubstr("in needs at least"))))));
+    for (const Result& row : kernel.results) EXPECT_EQ(row.samples, 0);
+}
+
+TEST_F(DropIn, MissingBarrier) {
+    const KernelResults kernel = sweep(case_file("missing_barrier"), "--global 1024");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("1"));
+    EXPECT_THAT(kernel.findings, has_finding("race", "at line 4, which another of its group writes at line 3"));
+    EXPECT_THAT(
+        sizes_with(sweep(case_file("missing_barrier"), "--global 1024 --local 1,2 --allow-races"), Status::unsafe),
+        IsEmpty());
+}
+
+TEST_F(DropIn, HostileSizes) {
+    const Report report =
+        sweep_report(case_file("hostile_sizes"), "--global 1024 --local 32,64,128 --timeout 1 --arg flag=zeros(1)");
+    EXPECT_THAT(sizes_with(report.kernels.at(0), Status::timeout), ElementsAre("64"));
+    EXPECT_THAT(sizes_with(report.kernels.at(1), Status::unsafe), ElementsAre("128"));
+    EXPECT_THAT(sizes_with(report.kernels.at(2), Status::ok), ElementsAre("32", "64", "128"));
+}
+
+TEST_F(DropIn, StructMembersAreGuessedAndSetOneByOne) {
+    const KernelResults kernel = sweep(case_file("structs"), "--global 1024 --local 64 --arg settings.scale=2");
+    EXPECT_EQ(kernel.arguments.at(0).spec, "{scale=2, count=global.x}");
+    EXPECT_EQ(status_of(kernel, "64"), "ok");
+}
+
+TEST_F(DropIn, SparseRowsGetDataThatDoesWork) {
+    EXPECT_THAT(guesses_for(case_file("sparse_rows"), "--global 4096"),
+                ElementsAre("start=ramp(rows+1, 8)", "column=random(8*rows, 0, global.size)", "weight=random(8*rows)",
+                            "x=random(rows)", "y=zeros(rows)", "rows=global.x"));
+    EXPECT_THAT(sweep(case_file("sparse_rows"), "--global 4096 --local 64").findings, IsEmpty());
+}
+
+TEST_F(DropIn, LengthsFollowTheProblemAndTheGroup) {
+    EXPECT_THAT(guesses_for(project_file("kernels/rms.cl")), Contains("counts=random(rows*columns)"));
+    EXPECT_THAT(guesses_for(case_file("tree_sum")),
+                AllOf(Contains("partial=zeros(groups.size)"), Contains("scratch=local(local.size)")));
+    EXPECT_THAT(guesses_for(file_of(R"(kernel void k(global float* out, local float* tile) {
+        tile[(get_local_id(1) + 2) * (get_local_size(0) + 2) + get_local_id(0) + 2] = 1;
+        out[get_global_id(1) * get_global_size(0) + get_global_id(0)] = 1; })")),
+                Contains("tile=local((local.x+2)*(local.y+2))"));
+    EXPECT_THAT(
+        guesses_for(
+            file_of("kernel void k(global float* a, int n) { if (get_global_id(0) < n / 3) a[get_global_id(0)] = 1; }"),
+            "--global 3072"),
+        Contains(testing::AnyOf("a=zeros(1024)", "a=zeros(n/2)")));
+}
+
+TEST_F(DropIn, TheProblemIsAsLargeAsTheUsersData) {
+    const std::string source =
+        file_of("kernel void k(global float* a, global float* b) { b[get_global_id(0)] = a[get_global_id(0)]; }");
+    EXPECT_THAT(guesses_for(source, "--arg a=random(1000)"), ElementsAre("global=1000", "b=zeros(global.size)"));
+}
+
+TEST_F(DropIn, OutputsInAVaryingOrderAreSorted) {
+    const KernelResults kernel =
+        sweep(file_of(R"(kernel void k(global const int* in, global int* out, global int* count) {
+        if (in[get_global_id(0)] > 50) out[atomic_inc(count)] = get_global_id(0); })"),
+              "--global 65536 --local 16,64,96,256");
+    EXPECT_EQ(kernel.checks.at("out"), "in sorted order, exactly");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("16", "64", "256"));
+}
+
+TEST_F(DropIn, ImagesSamplersAndFragmentsNeedNoSetUp) {
+    const std::string before = scratch.write("before.cl", "#define GAIN 2\n");
+    const KernelResults kernel =
+        sweep(file_of(R"(kernel void k(read_only image2d_t in, write_only image2d_t out, sampler_t s) {
+        int2 at = (int2)(get_global_id(0), get_global_id(1)); write_imageui(out, at, GAIN * read_imageui(in, s, at)); })"),
+              "--local 8x8 --before " + before);
+    EXPECT_EQ(status_of(kernel, "8x8"), "ok");
+    EXPECT_THAT(kernel.findings, IsEmpty());
+}
+
+TEST_F(DropIn, MissingMacrosAndHeadersAreListedTogether) {
+    const Outcome outcome = run_wgx(
+        "sweep",
+        file_of(
+            "#include \"a.h\"\n#include \"b.h\"\nkernel void k(global T* a) { local float t[BLOCK]; t[0] = STEPS; }"));
+    EXPECT_THAT(outcome.errors, AllOf(HasSubstr("\"a.h\""), HasSubstr("\"b.h\""),
+                                      HasSubstr("-D 'T=float' -D 'BLOCK={local.x}' -D 'STEPS=4'")));
+}
+
+TEST_F(DropIn, SaysWhenAllIsNaN) {
+    EXPECT_THAT(
+        sweep(file_of("kernel void k(global float* a) { a[get_global_id(0)] = sqrt(-1 - a[get_global_id(0)]); }"),
+              "--global 64 --local 8")
+            .findings,
+        has_finding("only-nan", "a"));
+}
+
+/// The analyzer compiles for SPIR, and so never sees the branch that the driver takes here.
+constexpr const char* hidden_from_analyzer = "#ifdef __SPIR__\n#error not for the analyzer\n#endif\n";
+
+TEST_F(DropIn, AnUnreadableKernelStillSweepsAndIsGuarded) {
+    const std::string source = file_of(std::string(hidden_from_analyzer) + R"(kernel void k(global int* out) {
+        if (get_local_size(0) == 32) __builtin_trap();
+        out[get_global_id(0) + (get_local_size(0) == 16) - (get_local_size(0) == 8)] = 1; })");
+    const KernelResults kernel = sweep(source, "--global 256 --local 8,16,32,64,128,96 --arg out=zeros(256)");
+    EXPECT_THAT(kernel.screening, HasSubstr("was not screened"));
+    EXPECT_THAT(status_of(kernel, "8"), StartsWith("unsafe: it writes 4 bytes before the start of out"));
+    EXPECT_THAT(status_of(kernel, "16"), StartsWith("unsafe: it writes 4 bytes past the end of out"));
+    EXPECT_THAT(status_of(kernel, "32"), StartsWith("crashed: the worker ended with signal"));
+    EXPECT_THAT(status_of(kernel, "96"), StartsWith("invalid"));
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "128"));
+}
+
+}  // namespace
+}  // namespace wgx::test

@@ -13,6 +13,7 @@ namespace {
 
 constexpr double tallest_row = 30;
 constexpr double fewest_rows = 8;
+constexpr double most_rows_a_pixel = 128;
 /// Past this many, addresses are set as pixels and not drawn as rectangles.
 constexpr std::size_t most_drawn_cells = 5000;
 
@@ -151,7 +152,9 @@ void AddressMap::paintPixels(QPainter& painter) const {
                           image.height() - 1);
     };
     const auto [first, end] = visibleRows();
-    for (i64 row = first; row < end; ++row) {
+    // Where hundreds of rows share each line of pixels, most would only be painted over.
+    const i64 stride = std::max<i64>(1, static_cast<i64>(view_.height() / area.height() / most_rows_a_pixel));
+    for (i64 row = round_up(first, stride); row < end; row += stride) {
         const int top = pixelRow(row);
         auto* const line = reinterpret_cast<QRgb*>(image.scanLine(top));
         const double origin = static_cast<double>(rows_[row] * scene().rowBytes) + view_.left();

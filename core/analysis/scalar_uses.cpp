@@ -34,6 +34,8 @@ public:
                 read_comparison(sides[0], sides.back());
                 read_comparison(sides.back(), sides[0]);
             } else if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) {
+                if (of(LLVMGetOperand(instruction, 1)).local_size != 0)
+                    note_all(LLVMGetOperand(instruction, 0), ScalarRole::whole_tiles);
                 const bool splits_id = of(LLVMGetOperand(instruction, 0)).id_axes() != 0;
                 note_all(LLVMGetOperand(instruction, 1), splits_id ? ScalarRole::row_length : ScalarRole::divisor);
             } else if (opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr) {

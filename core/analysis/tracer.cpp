@@ -22,9 +22,11 @@ public:
         const Region& region = machine.region(operation.region);
         if (region.space == Space::item || operation.region == 0) return;
         for (const Piece& piece : pieces_of(operation, region)) {
-            items_.clear();
-            for (const LaneAccess& item : operation.items)
-                if (region.holds(item.offset, 1)) items_.push_back({item.lane, item.offset + piece.offset});
+            items_.assign(operation.items.begin(), operation.items.end());
+            std::erase_if(
+                items_, [end = region.bytes](const LaneAccess& item) { return item.offset < 0 || item.offset >= end; });
+            if (piece.offset != 0)
+                for (LaneAccess& item : items_) item.offset += piece.offset;
             if (recording_ && groups_ == 1) recording_->add_operation(static_cast<int>(piece.tally), items_);
             count_requests(tallies_[piece.tally]);
         }
@@ -41,6 +43,7 @@ public:
         for (const int i : order) {
             new_places[i] = static_cast<int>(trace.sites.size());
             Site& site = trace.sites.emplace_back(tallies_[i].site);
+            tallies_[i].count_last();
             const auto& shapes = tallies_[i].cost_by_shape;
             std::tie(site.pattern, site.lane_stride_bytes) =
                 std::ranges::max_element(shapes, {}, [](const auto& entry) { return entry.second; })->first;
@@ -56,6 +59,13 @@ private:
     struct Tally {
         Site site;
         std::map<Shape, i64> cost_by_shape;
+        /// The last request that was worked out, and where its cost was counted.
+        std::vector<LaneAccess> last_lanes;
+        RequestCost last_cost;
+        Shape last_shape;
+        i64 uncounted = 0;
+
+        void count_last() { cost_by_shape[last_shape] += std::exchange(uncounted, 0); }
     };
 
     /// One of the machine instructions that an access becomes.
@@ -84,11 +94,29 @@ private:
         return pieces;
     }
 
+    /// Most requests are the one before, moved by whole warps and whole sectors.
+    bool costs_the_same(std::span<const LaneAccess> a, std::span<const LaneAccess> b) const {
+        if (a.size() != b.size()) return false;
+        const i64 offsets = b[0].offset - a[0].offset;
+        const i64 lanes = b[0].lane - a[0].lane;
+        i64 mismatch = (offsets & (architecture_.sector_bytes - 1)) | (lanes % architecture_.warp_size);
+        for (std::size_t i = 1; i < a.size(); ++i)
+            mismatch |= (b[i].offset - a[i].offset - offsets) | (b[i].lane - a[i].lane - lanes);
+        return mismatch == 0;
+    }
+
     void count_requests(Tally& tally) {
         constexpr std::size_t most_shapes = 256;
         Site& site = tally.site;
         for_each_warp(items_, architecture_.warp_size, [&](std::span<const LaneAccess> lanes) {
-            const RequestCost cost = request_cost(architecture_, site, lanes);
+            if (!costs_the_same(tally.last_lanes, lanes)) {
+                if (!tally.last_lanes.empty()) tally.count_last();
+                tally.last_lanes.assign(lanes.begin(), lanes.end());
+                tally.last_cost = request_cost(architecture_, site, lanes);
+                tally.last_shape = {tally.last_cost.pattern,
+                                    tally.cost_by_shape.size() < most_shapes ? tally.last_cost.stride : std::nullopt};
+            }
+            const RequestCost& cost = tally.last_cost;
             ++site.requests;
             site.transfers += cost.transfers;
             site.ideal_transfers += cost.ideal_transfers;
@@ -96,9 +124,7 @@ private:
             site.bytes_fetched += site.is_banked ? 0 : cost.transfers * architecture_.sector_bytes;
             site.active_lanes += std::ssize(lanes);
             // A lone lane has no pattern, so it names the site's only if nothing else does.
-            tally
-                .cost_by_shape[{cost.pattern, tally.cost_by_shape.size() < most_shapes ? cost.stride : std::nullopt}] +=
-                lanes.size() > 1 ? cost.transfers : 0;
+            tally.uncounted += lanes.size() > 1 ? cost.transfers : 0;
         });
     }
 
@@ -163,7 +189,9 @@ Trace trace_launch(const KernelCode& optimised, const KernelCode& literal, const
                 .recorded_group = request.groups.empty() ? 0 : request.groups[0]};
     // Unoptimised code takes more steps for the same work.
     FaultFinder faults(literal, launch.global);
-    auto checking = std::async(std::launch::async, [&] { return run_groups(literal, request, blobs, faults, 2); });
+    auto checking = std::async(std::launch::async, [&] {
+        return request.finds_faults ? run_groups(literal, request, blobs, faults, 2) : RunOutcome{};
+    });
     CostCounter counter(optimised.code, request.architecture, request.record);
     const RunOutcome modelled = run_groups(optimised, request, blobs, counter, 1);
     counter.finish(trace);

@@ -14,6 +14,7 @@ enum class ScalarRole : std::uint8_t {
     stride,
     loop_bound,
     group_loop_bound,
+    whole_tiles,
     row_length,
     range_loop_bound,
     pitch,
@@ -21,9 +22,9 @@ enum class ScalarRole : std::uint8_t {
 };
 
 constexpr auto enum_names(ScalarRole /*tag*/) {
-    return std::array{"value",  "flag",       "offset",           "divisor",    "shift",
-                      "stride", "loop-bound", "group-loop-bound", "row-length", "range-loop-bound",
-                      "pitch",  "guard"};
+    return std::array{
+        "value",       "flag",       "offset",           "divisor", "shift", "stride", "loop-bound", "group-loop-bound",
+        "whole-tiles", "row-length", "range-loop-bound", "pitch",   "guard"};
 }
 
 /// One number that is the same for every work-item: an argument, or a part of a vector, a struct or a parameter block.

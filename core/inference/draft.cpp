@@ -117,6 +117,7 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
 
             if (use.spans_groups) return {fitting("4096"), "the groups share out a loop up to it" + where};
             return {fitting("4*" + extent_of(use)), "the work-items share out a loop up to it" + where};
+        case ScalarRole::whole_tiles: return {fitting("1024"), "it is cut into tiles of the local size" + where};
         case ScalarRole::row_length: return {"64", "it cuts the range into rows" + where};
         case ScalarRole::group_loop_bound: return {fitting("256"), "a group shares out a loop up to it" + where};
         case ScalarRole::loop_bound:
@@ -254,14 +255,15 @@ Guess Draft::guess_image(std::size_t argument) const {
     const std::string& function = uses_->buffers.at(argument).image_function;
     const int dimensions = type.at(5) - '0' + (type.find("array") != std::string::npos ? 1 : 0);
     std::vector<std::string> operands;
-    for (int axis = 0; axis < dimensions; ++axis)
-        operands.push_back(axis < range.dimensions
-                               ? fmt::format("min(global.{}, {})", axis_names[axis], dimensions == 3 ? 2048 : 8192)
-                               : (axis == 1 ? "256" : "16"));
+    for (int axis = 0; axis < dimensions; ++axis) {
+        const std::string side =
+            fmt::format("{}global.{}", image_scale == 1 ? "" : fmt::format("{}*", image_scale), axis_names[axis]);
+        operands.push_back(axis < range.dimensions ? side : (axis == 1 ? "256" : "16"));
+    }
     const char* channel = function.ends_with("i") ? "int32" : "float";
     if (function.ends_with("ui")) channel = "uint8";
     return {fmt::format("image({}, rgba, {})", join(operands, ", "), channel),
-            "a pixel for each work-item" + (function.empty() ? "" : ", in a format for " + function)};
+            "it covers what the work-items reach" + (function.empty() ? "" : ", in a format for " + function)};
 }
 
 Guess Draft::guess_argument(std::size_t argument, bool worst_indices) const {

@@ -36,6 +36,8 @@ public:
     /// What indices in the data stay below.
     std::string index_limit = "global.size";
     i64 small_index_limit = 16;
+    /// Pixels for each work-item, along each axis.
+    i64 image_scale = 1;
     /// By argument: its length.
     std::map<std::string, Guess> lengths;
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
+#include <span>
 
 #include "core/base/text.hpp"
 #include "core/inference/length_fit.hpp"
@@ -58,6 +59,7 @@ public:
         const bool guesses = !draft_.guesses().empty();
         for (int round = 0; guesses && round < 2 && best_.score < perfect; ++round) {
             search_sizes();
+            search_data();
             search_knobs();
         }
         if (best_.has_faults && draft_.guesses_range()) search_one_group();
@@ -116,6 +118,8 @@ private:
         i64 total = 0;
         for (const Argument* const buffer : open_buffers_)
             total += sample.screened.reached_bytes.at(buffer - kernel_.arguments.data());
+        for (const BoundArgument& argument : sample.launch.arguments)
+            if (argument.image && !draft_.is_given(argument.name)) total += argument.contents.bytes();
         return total;
     }
 
@@ -203,10 +207,17 @@ private:
                 knob.guess = {value, "with it the kernel does the most work without a fault, in trial runs"};
                 adopt_if_better(changed, nominal_);
             }
+    }
+
+    void search_data() {
+        for (const i64 scale : {2, 4, 8}) {
+            if (!best_.has_faults || !has_images()) break;
+            Draft changed = draft_;
+            changed.image_scale = scale;
+            adopt_if_better(changed, nominal_);
+        }
         for (const i64 limit : {4, 1}) {
-            if (!is_searching() ||
-                std::ranges::all_of(uses_.buffers, [](const BufferUse& each) { return each.data.empty(); }))
-                return;
+            if (!is_searching() || !has_integer_indices()) return;
             Draft changed = draft_;
             changed.small_index_limit = limit;
             changed.index_limit = std::to_string(64 * limit);
@@ -261,8 +272,7 @@ private:
             items_growth * std::max(1.0, ratio(large.screened.steps_per_item, small.screened.steps_per_item));
         auto items = static_cast<double>(small.launch.global.items());
         double steps = items * static_cast<double>(small.screened.steps_per_item);
-        const bool has_images = std::ranges::count(kernel_.arguments, ArgumentKind::image, &Argument::kind) > 0;
-        const i64 longest_side = has_images ? 2048 : INT_MAX;
+        const i64 longest_side = has_images() ? 2048 / draft_.image_scale : INT_MAX;
         const Extent start = draft_.range;
         const auto traced_items = static_cast<double>(uses_.sees_groups ? nominal_.local.value().items() : 24);
         for (int doublings = 1; 2 * draft_.range[0] <= longest_side && headroom(small, large, doublings) >= 1;
@@ -280,13 +290,8 @@ private:
 
     /// Launches that differ from the real one, so that only an expression that follows the right names fits them all.
     std::vector<Sample> varied_problems() {
-        std::vector<Draft> drafts(2, Draft(given_, kernel_, uses_));
-        for (Draft& draft : drafts) {
-            draft.knobs = draft_.knobs;
-            draft.one_group_axes = draft_.one_group_axes;
-            draft.index_limit = draft_.index_limit;
-            draft.small_index_limit = draft_.small_index_limit;
-        }
+        std::vector<Draft> drafts(2, draft_);
+        for (Draft& draft : drafts) draft.range = Draft(given_, kernel_, uses_).range;
         for (int axis = 0; axis < drafts[1].range.dimensions; ++axis) drafts[1].range.sizes[axis] *= 3 + 2 * axis;
         i64 step = 0;
         for (Draft::Knob& knob : drafts[1].knobs)
@@ -334,13 +339,57 @@ private:
         return samples;
     }
 
+    /// A varied problem may break a rule that the kernel assumes, such as being square, and is then left out.
+    static FittedLength fit_what_agrees(const std::vector<std::string>& names, std::vector<LengthSample> samples,
+                                        std::size_t essential) {
+        FittedLength fitted = fit_length(names, samples);
+        while (fitted.slack > 1.05 && samples.size() > essential) {
+            samples.pop_back();
+            const FittedLength looser = fit_length(names, samples);
+            if (fitted.slack > 1.3 || (looser.slack == 1 && samples.size() > essential)) fitted = looser;
+        }
+        return fitted;
+    }
+
+    /// The first `essential` samples are of the real problem, and the very first at the nominal size.
+    Guess guess_length(const Argument& buffer, const BufferUse& use, const std::vector<LengthSample>& samples,
+                       std::size_t essential) const {
+        const bool is_global = buffer.kind == ArgumentKind::buffer && !buffer.in_constant_memory;
+        if (use.indexed_by_counter && is_global)
+            return {"4*global.size", "a counter hands out its places, so it has room for four from each work-item"};
+        if (samples[0].elements == 0) return {is_global ? "global.size" : "256", "trial runs did not reach it"};
+
+        FittedLength fitted = fit_what_agrees(names(), samples, essential);
+        // A buffer's length follows the local size only if it was seen to, and exactly: otherwise sizes would get other
+        // data.
+        const bool varies = std::ranges::any_of(std::span(samples).first(essential), [&](const LengthSample& each) {
+            return each.elements != samples[0].elements;
+        });
+        if (!draft_.fixes_groups() && !use.written_per_group && buffer.kind == ArgumentKind::buffer &&
+            (!varies || fitted.slack > 1.01)) {
+            std::vector<std::string> fixed = names();
+            std::erase_if(fixed, [](const std::string& name) {
+                return name.starts_with("local.") || name.starts_with("groups.");
+            });
+            fitted = fit_what_agrees(fixed, samples, essential);
+            if (varies && is_global)
+                return {fmt::format("max({}, global.size)", fitted.expression),
+                        "trial runs reached it unevenly, so it has room to spare"};
+        }
+        if (use.indexed_by_data && samples[0].elements < 256 && parse_number<i64>(fitted.expression))
+            return {"256", "data chooses its addresses, so it has room for any byte's value"};
+        if (use.indexed_by_data && is_global && fitted.slack > 1 && !has_integer_indices())
+            return {"2*(" + fitted.expression + ")",
+                    "data chooses its addresses, so it is twice as long as trial runs reached"};
+        return {fitted.expression, "its length is the furthest address that trial runs reached"};
+    }
+
     void fit_lengths() {
         const Sample real = take_sample(draft_, nominal_, true);
         const std::vector<Sample> problems = varied_problems();
         const auto configurations = varied_configurations();
         for (const Argument* const buffer : open_buffers_) {
             const std::size_t index = buffer - kernel_.arguments.data();
-            const BufferUse& use = uses_.buffers.at(index);
             const auto needs = [&](const Sample& sample) {
                 return LengthSample{sample.names,
                                     ceil_div(sample.screened.reached_bytes.at(index), buffer->layout.size)};
@@ -349,43 +398,13 @@ private:
             for (const auto& [sample, is_sound] : configurations)
                 if (is_sound || (buffer->kind == ArgumentKind::local && !uses_.written_for))
                     samples.push_back(needs(sample));
-            const auto essential = std::ssize(samples);
+            const std::size_t essential = samples.size();
             for (const Sample& sample : problems) samples.push_back(needs(sample));
-
-            // Only a length that was seen to follow the local size may be written with it.
-            std::vector<std::string> usable = names();
-            const auto differs = [&](const LengthSample& each) { return each.elements != samples[0].elements; };
-            if (!draft_.fixes_groups() && !use.written_per_group && buffer->kind == ArgumentKind::buffer &&
-                std::none_of(samples.begin(), samples.begin() + essential, differs))
-                std::erase_if(usable, [](const std::string& name) {
-                    return name.starts_with("local.") || name.starts_with("groups.");
-                });
-
-            // A varied problem may break a rule that the kernel assumes, such as being square, and is then left out.
-            FittedLength fitted = fit_length(usable, samples);
-            while (fitted.slack > 1.05 && std::ssize(samples) > essential) {
-                samples.pop_back();
-                const FittedLength looser = fit_length(usable, samples);
-                if (fitted.slack > 1.3 || (looser.slack == 1 && std::ssize(samples) > essential)) fitted = looser;
-            }
-            Guess& length = draft_.lengths[buffer->name] = {
-                fitted.expression, "its length is the furthest address that trial runs reached"};
-            const bool is_global = buffer->kind == ArgumentKind::buffer;
-            if (use.indexed_by_counter && is_global) {
-                length = {"4*global.size",
-                          "a counter hands out its places, so it has room for four from each work-item"};
-            } else if (samples[0].elements == 0) {
-                length = {is_global && !buffer->in_constant_memory ? "global.size" : "256",
-                          "trial runs did not reach it"};
-            } else if (use.indexed_by_data && samples[0].elements < 256 && parse_number<i64>(fitted.expression)) {
-                length = {"256", "data chooses its addresses, so it has room for any byte's value"};
-            } else if (use.indexed_by_data && is_global && !buffer->in_constant_memory && fitted.slack > 1 &&
-                       !has_integer_indices()) {
-                length = {"2*(" + fitted.expression + ")",
-                          "data chooses its addresses, so it is twice as long as trial runs reached"};
-            }
+            draft_.lengths[buffer->name] = guess_length(*buffer, uses_.buffers.at(index), samples, essential);
         }
     }
+
+    bool has_images() const { return std::ranges::count(kernel_.arguments, ArgumentKind::image, &Argument::kind) > 0; }
 
     bool has_integer_indices() const {
         return std::ranges::any_of(uses_.buffers, [](const BufferUse& each) { return !each.data.empty(); });

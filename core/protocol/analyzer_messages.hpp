@@ -35,7 +35,8 @@ struct TraceLaunch {
     /// Empty for all of them.
     std::vector<i64> groups;
     bool record = false;
-    WGX_FIELDS(launch, device, architecture, groups, record)
+    bool finds_faults = true;
+    WGX_FIELDS(launch, device, architecture, groups, record, finds_faults)
 };
 
 struct FindUses {

@@ -22,8 +22,12 @@ Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench&
         throw InputError("{} work-items a group are more than the limit of {} for a trace", local.items(),
                          largest_traced_group);
 
-    TraceLaunch request{setup.launch(configuration, bench), bench.device, options.architecture, options.groups,
-                        options.record};
+    TraceLaunch request{setup.launch(configuration, bench),
+                        bench.device,
+                        options.architecture,
+                        options.groups,
+                        options.record,
+                        options.finds_faults};
     if (setup.experiment.padding != Padding::never) request.launch.global = padded_to(request.launch.global, local);
     const Extent groups = group_counts(request.launch.global, local);
     for (i64& group : request.groups) {

@@ -17,6 +17,7 @@ struct TraceOptions {
     bool clamp_groups = false;
     /// Keeps the first group's accesses, for drawing.
     bool record = false;
+    bool finds_faults = true;
 };
 
 /// Needs no device. A local size that does not divide the problem is padded unless the experiment forbids that.

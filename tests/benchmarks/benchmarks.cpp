@@ -26,7 +26,7 @@ double median_time_ns(int repeats, const std::function<void(int)>& work) {
 }
 
 void show(std::string_view what, const std::string& figure) {
-    fmt::print("{:<62}{}\n", what, figure);
+    fmt::print("{:<66}{}\n", what, figure);
 }
 
 void one_group_beside_oclgrind() {
@@ -57,7 +57,8 @@ void memory_tab() {
     QImage canvas(900, 400, QImage::Format_RGB32);
     Experiment rms = load_experiment(project_file("kernels/rms.wgx.toml"));
     rms.kernels = {"rms_row"};
-    TraceOptions options{.architecture = find_architecture("sm_90"), .groups = {0}, .record = true};
+    TraceOptions options{
+        .architecture = find_architecture("sm_90"), .groups = {0}, .record = true, .finds_faults = false};
     const auto retrace = [&](const Experiment& experiment, i64 items, const TraceFocus& focus) {
         options.configuration = {Extent::of({items})};
         map.setScene({std::make_shared<Trace>(engine.trace(experiment, {}, options).at(0)), focus, {}});

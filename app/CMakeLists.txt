@@ -5,6 +5,10 @@ wgx_library(plots PUBLIC wgx_report Qt6::Widgets Qt6::Charts PRIVATE Qt6::Svg)
 wgx_library(cli PUBLIC wgx_engine PRIVATE CLI11::CLI11)
 wgx_library(gui PUBLIC wgx_engine wgx_plots ${WGX_QSCINTILLA})
 set_target_properties(wgx_plots wgx_gui PROPERTIES AUTOMOC ON)
+foreach(target wgx_plots wgx_gui)
+    # What moc writes is not ours to tidy. clang-tidy needs one check to be on.
+    file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/${target}_autogen/.clang-tidy "Checks: '-*,misc-unused-using-decls'\n")
+endforeach()
 target_compile_definitions(wgx_cli PRIVATE WGX_VERSION="${PROJECT_VERSION}")
 
 function(wgx_program name folder library destination)

@@ -1,6 +1,7 @@
 #include "app/cli/commands.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "app/cli/options.hpp"
 #include "app/cli/report_text.hpp"
@@ -10,6 +11,7 @@
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/experiment/spec_syntax.hpp"
 
 namespace wgx {
 namespace {
@@ -20,16 +22,32 @@ void print_error(const std::string& message) {
     fmt::print(stderr, "wgx: {}\n", printable(message));
 }
 
+/// Every file that the command would read.
+std::vector<std::string> input_files(const Options& options) {
+    std::vector<std::string> paths = options.files;
+    if (options.command == "show" || std::ranges::any_of(options.files, is_report_file)) return paths;
+    const auto note = [&](const std::string& path) { return paths.emplace_back(path); };
+    for (const Experiment& experiment : experiments_from(options)) {
+        for (const auto& entry : load_source(experiment).files) note(entry.first);
+        for (const auto* const specs : {&experiment.arguments, &experiment.expected})
+            for (const auto& entry : *specs) with_paths_mapped(entry.second, note);
+    }
+    return paths;
+}
+
 /// Refuses before the work, not after it, what would lose its results or overwrite its input.
 void require_good_outputs(const Options& options) {
     namespace fs = std::filesystem;
-    if (std::ranges::count(options.exports, "-", [](const auto& entry) { return entry.second; }) > 1)
-        throw InputError("only one export can go to standard output");
+    const std::vector<std::string> inputs = options.exports.empty() ? options.files : input_files(options);
+    std::set<fs::path> taken;
     for (const auto& [format, path] : options.exports) {
         std::error_code absent;
         if (path.empty() || !fs::is_directory(fs::absolute(path).parent_path(), absent))
             throw InputError("cannot write {}: its folder does not exist", path);
-        for (const std::string& input : options.files)
+        if (fs::is_directory(path, absent)) throw InputError("cannot write {}: it is a folder; name a file", path);
+        if (!taken.insert(fs::absolute(path).lexically_normal()).second)
+            throw InputError("two exports go to {}; give each its own name", path == "-" ? "standard output" : path);
+        for (const std::string& input : inputs)
             if (fs::equivalent(path, input, absent))
                 throw InputError("--{} would overwrite the input {}; give another name", name_of(format), input);
     }
@@ -78,10 +96,14 @@ int inspect(const Options& options) {
 
 Report run_sweep(const Options& options) {
     const std::vector<Experiment> experiments = experiments_from(options);
-    if (!options.save_path.empty()) save_experiment(experiments.at(0), options.save_path);
     const std::stop_token stop = stop_on_interrupt();
     ProgressLine line;
-    const SweepListener show = [&](const Report&, const Progress& progress) { line.show(progress); };
+    bool is_saved = options.save_path.empty();
+    const SweepListener show = [&](const Report&, const Progress& progress) {
+        // Progress means that the set-up was accepted, so a mistyped flag cannot replace a good file.
+        if (!std::exchange(is_saved, true)) save_experiment(experiments.at(0), options.save_path);
+        line.show(progress);
+    };
     Engine engine;
     const std::string device = options.device.value_or("");
     Report report = engine.sweep(experiments, device, show, stop);

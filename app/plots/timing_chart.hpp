@@ -29,7 +29,7 @@ protected:
 private:
     struct Point {
         Selection selection;
-        const Result* result;
+        const Result* result = nullptr;
         QPointF value;
     };
 

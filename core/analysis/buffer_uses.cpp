@@ -39,10 +39,12 @@ private:
             // `k < start + count` has the start on both sides, where `k < end[i]` does not.
             const bool starts_from_data = dependencies_.of(other).data.any();
             note(comparison, starts_from_data && ir::terms(value).size() == 1 ? DataRole::loop_end : DataRole::count);
-        } else if (LLVMIsAConstantInt(other) != nullptr && LLVMConstIntGetZExtValue(other) <= 1 &&
-                   ir::opcode(ir::without_casts(value)) == LLVMLoad) {
-            const LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
-            if (predicate == LLVMIntEQ || predicate == LLVMIntNE) note(comparison, DataRole::flag);
+        } else if (ir::tests_equality(comparison) && ir::opcode(ir::without_casts(value)) == LLVMLoad && !strongest_) {
+            const Sources& sources = dependencies_.of(other);
+            if (sources.id_axes() != 0 || sources.data.any()) return;
+            note(comparison, DataRole::flag);
+            const i64 tested = LLVMIsAConstantInt(other) != nullptr ? LLVMConstIntGetSExtValue(other) : 0;
+            strongest_->lowest_flag = tested > 0 ? tested - 1 : tested;
         }
     }
 

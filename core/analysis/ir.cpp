@@ -126,6 +126,11 @@ std::string callee(Value instruction) {
     return join(parts, ".");
 }
 
+bool tests_equality(Value value) {
+    return opcode(value) == LLVMICmp &&
+           (LLVMGetICmpPredicate(value) == LLVMIntEQ || LLVMGetICmpPredicate(value) == LLVMIntNE);
+}
+
 Value without_casts(Value value) {
     while (opcode(value) == LLVMSExt || opcode(value) == LLVMZExt || opcode(value) == LLVMTrunc)
         value = LLVMGetOperand(value, 0);

@@ -50,6 +50,8 @@ LLVMOpcode opcode(Value value);
 /// The function that an instruction calls as the source names it ("vload4", "llvm.memcpy"), or empty.
 std::string callee(Value instruction);
 
+bool tests_equality(Value value);
+
 /// Looks through changes of an integer's width.
 Value without_casts(Value value);
 /// What an integer is the sum or difference of, or the product of. Any other value is its own only term or factor.

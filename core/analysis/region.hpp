@@ -7,14 +7,14 @@
 
 namespace wgx {
 
-/// Finds pages by number, remembering the last few so that most look-ups skip the hash table.
+/// Finds pages by number, remembering recent ones so that most look-ups skip the hash table.
 template <class Page>
 class PageTable {
 public:
     /// `make` fills a page that is new.
     template <class Make>
     Page& at(i64 number, Make make) {
-        auto& [known, page] = recent_[(static_cast<u64>(number) * 0x9e3779b97f4a7c15ULL) >> 57U];
+        auto& [known, page] = recent_[(static_cast<u64>(number) * 0x9e3779b97f4a7c15ULL) >> (64 - recent_bits)];
         if (page == nullptr || known != number) {
             const auto [entry, is_new] = pages_.try_emplace(number);
             if (is_new) make(entry->second);
@@ -28,8 +28,10 @@ public:
     void clear() { *this = {}; }
 
 private:
+    static constexpr int recent_bits = 10;
+
     std::unordered_map<i64, Page> pages_;
-    std::array<std::pair<i64, Page*>, 128> recent_{};
+    std::array<std::pair<i64, Page*>, 1U << recent_bits> recent_{};
 };
 
 /// One buffer, image or variable. An argument's pages are made when first touched, so a huge one costs nothing.

@@ -29,7 +29,9 @@ public:
             line_ = ir::place(instruction).line;
             const LLVMOpcode opcode = ir::opcode(instruction);
             const std::string callee = ir::callee(instruction);
-            if (opcode == LLVMICmp || callee == "min" || callee == "clamp") {
+            if (ir::tests_equality(instruction) && of(instruction).data.any() && of(instruction).id_axes() == 0) {
+                for (const ir::Value side : ir::operands(instruction)) note_all(side, ScalarRole::flag);
+            } else if (opcode == LLVMICmp || callee == "min" || callee == "clamp") {
                 const std::vector<ir::Value> sides = ir::operands(instruction);
                 read_comparison(sides[0], sides.back());
                 read_comparison(sides.back(), sides[0]);

@@ -79,11 +79,22 @@ Folded fold(const Column& column, Comparison comparison) {
     return folded;
 }
 
-std::vector<Number> sorted_values(const Column& column) {
-    std::vector<Number> values(column.size());
-    for (i64 i = 0; i < column.size(); ++i) values[i] = column[i];
-    std::ranges::sort(values, precedes);
-    return values;
+/// Whole elements are sorted, so that a key stays with its value.
+std::vector<std::byte> sorted_elements(const Layout& layout, std::span<const std::byte> bytes) {
+    std::vector<const std::byte*> elements(bytes.size() / layout.size);
+    for (std::size_t i = 0; i < elements.size(); ++i) elements[i] = &bytes[i * layout.size];
+    std::ranges::sort(elements, [&](const std::byte* a, const std::byte* b) {
+        for (const Member& member : layout.members)
+            for (i64 component = 0; component < member.count; ++component) {
+                const Number x = load_scalar(member.scalar, a + member.offset_of(component));
+                const Number y = load_scalar(member.scalar, b + member.offset_of(component));
+                if (precedes(x, y) || precedes(y, x)) return precedes(x, y);
+            }
+        return false;
+    });
+    std::vector<std::byte> sorted(bytes.size());
+    for (std::size_t i = 0; i < elements.size(); ++i) std::memcpy(&sorted[i * layout.size], elements[i], layout.size);
+    return sorted;
 }
 
 std::optional<std::string> column_difference(const std::string& name, const std::string& suffix, Comparison comparison,
@@ -95,21 +106,17 @@ std::optional<std::string> column_difference(const std::string& name, const std:
         return fmt::format("the {} of {}{} is {}, not {}", name_of(comparison), name, suffix, value_text(got.value),
                            value_text(wanted.value));
     }
-    const bool sorted = comparison == Comparison::sorted;
-    const auto wanted = sorted ? sorted_values(reference) : std::vector<Number>{};
-    const auto got = sorted ? sorted_values(actual) : std::vector<Number>{};
     const double typical = typical_magnitude(reference);
     constexpr i64 most_counted = 100'000;
     std::string first;
     i64 count = 0;
     i64 i = 0;
     for (; i < reference.size() && count < most_counted; ++i) {
-        if (!sorted && std::memcmp(reference.place(i), actual.place(i), size_of(reference.scalar)) == 0) continue;
-        const Number a = sorted ? wanted[i] : reference[i];
-        const Number b = sorted ? got[i] : actual[i];
+        if (std::memcmp(reference.place(i), actual.place(i), size_of(reference.scalar)) == 0) continue;
+        const Number a = reference[i];
+        const Number b = actual[i];
         if (!agree(a, b, tolerance, typical) && count++ == 0)
-            first = fmt::format("{}{}[{}]{} is {}, not {}", sorted ? "sorted, " : "", name, i, suffix, value_text(b),
-                                value_text(a));
+            first = fmt::format("{}[{}]{} is {}, not {}", name, i, suffix, value_text(b), value_text(a));
     }
     if (count == 0) return std::nullopt;
     return fmt::format("{} ({}{} of {} differ)", first, i < reference.size() ? "at least " : "", count,
@@ -130,6 +137,9 @@ std::optional<std::string> find_difference(const std::string& name, const Layout
     if (reference.size() != actual.size() && !is_fold(comparison))
         return fmt::format("{} has {} elements, not {}", name, actual.size() / layout.size,
                            reference.size() / layout.size);
+    if (comparison == Comparison::sorted)
+        return find_difference("sorted, " + name, layout, Comparison::elements, tolerance,
+                               sorted_elements(layout, reference), sorted_elements(layout, actual));
     for (const Member& member : layout.members)
         for (i64 component = 0; component < member.count; ++component) {
             std::string suffix = member.name.empty() ? "" : "." + member.name;

@@ -57,7 +57,10 @@ struct DataUse {
     /// An index goes into a table of the kernel's own, or into local memory.
     bool indexes_small_table = false;
 
-    WGX_FIELDS(offset, role, line, indexes_small_table)
+    /// A flag takes this value or the next, one of which the kernel tests for.
+    i64 lowest_flag = 0;
+
+    WGX_FIELDS(offset, role, line, indexes_small_table, lowest_flag)
 };
 
 struct BufferUse {

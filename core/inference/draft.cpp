@@ -200,7 +200,13 @@ Guess Draft::guess_data(const DataUse& use, Scalar scalar, bool worst_indices) c
             return {fmt::format("ramp({0}, {0})", row_elements), "each ends a loop" + where + ", so they ascend"};
         return {fmt::format("ramp({})", row_elements), "each starts a loop" + where + ", so they ascend"};
     }
-    if (use.role == DataRole::flag) return {"random(0, 2)", "each is a switch" + where};
+    if (use.role == DataRole::flag) {
+        // In an unsigned type, a negative constant is a large one.
+        const bool fits =
+            use.lowest_flag + 1 <= highest_of(scalar) && (use.lowest_flag >= 0 || is_signed_integer(scalar));
+        const i64 lowest = fits ? use.lowest_flag : 0;
+        return {fmt::format("random({}, {})", lowest, lowest + 2), "each is a switch" + where};
+    }
     if (use.role == DataRole::divisor) return {"random(1, 100)", "each is a divisor" + where + ", so none is 0"};
     if (use.role == DataRole::count)
         return {fmt::format("random({}, {})", worst_indices ? row_elements : 1, row_elements + 1),

@@ -49,7 +49,7 @@ std::string no_winner_text(const KernelResults& kernel) {
                           result.local ? unusualness(*result.local) : 0);
     });
     if (telling->status == Status::disputed) return fmt::format("No winner for {}: {}.", kernel.name, telling->reason);
-    return fmt::format("No winner for {}: no size is ok; {} is {}, as {}.", kernel.name,
+    return fmt::format("No winner for {}: no size is ok; {} is {} ({}).", kernel.name,
                        to_string(telling->configuration()), name_of(telling->status), telling->reason);
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "core/base/text.hpp"
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/sweep/candidates.hpp"
@@ -63,6 +64,19 @@ void require(const std::optional<std::string>& broken_rule) {
     if (broken_rule) throw InputError("{}", *broken_rule);
 }
 
+/// A guessed length that follows the local size can run away at sizes far from those that it was fitted to.
+void require_modest_guesses(const KernelSetup& setup, const Launch& launch) {
+    constexpr i64 most_guessed_bytes = 512 << 20;
+    const auto bytes_at_nominal = [&](const std::string& name) {
+        return setup.binder(setup.nominal).argument(*setup.signature.find(name)).contents.bytes();
+    };
+    for (const BoundArgument& argument : launch.arguments)
+        if (setup.guesses.contains(argument.name) && argument.contents.bytes() > most_guessed_bytes &&
+            argument.contents.bytes() > bytes_at_nominal(argument.name))
+            throw InputError("the guess for {} comes to {} at this size; give it with --arg, or a smaller problem",
+                             argument.name, format_bytes(argument.contents.bytes()));
+}
+
 void bind_launch(const KernelSetup& setup, const Configuration& configuration, const Device& device, Bench& bench,
                  Trial& trial) {
     Result& result = trial.result;
@@ -83,6 +97,7 @@ void bind_launch(const KernelSetup& setup, const Configuration& configuration, c
     trial.launch = setup.launch(configuration, bench);
     trial.launch.global = result.global;
     result.local_memory = local_memory_of(kernel, trial.launch);
+    require_modest_guesses(setup, trial.launch);
     require(broken_memory_rule(device, kernel, trial.launch));
     require(broken_kernel_rule(device, kernel, {.max_work_group_size = device.max_work_group_size}, trial.launch));
 }

@@ -34,7 +34,12 @@ std::vector<Configuration> trial_configurations(const Experiment& experiment, in
                       std::back_inserter(sizes));
 
     std::vector<Configuration> configurations;
-    const std::vector<Parameters> combinations = parameter_combinations(experiment);
+    std::vector<Parameters> combinations = parameter_combinations(experiment);
+    // The first to work supplies the reference, and powers of two are the likeliest to be right.
+    std::ranges::stable_partition(combinations, [](const Parameters& each) {
+        return std::ranges::all_of(
+            each, [](const auto& entry) { return entry.second == 0 || is_power_of_two(entry.second); });
+    });
     for (const Extent& size : sizes)
         for (const Parameters& parameters : combinations)
             if (configurations.size() < most_trial_configurations) configurations.push_back({size, parameters});

@@ -1,6 +1,7 @@
 #include "core/sweep/verifier.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "core/base/text.hpp"
 #include "core/sweep/candidates.hpp"
@@ -80,11 +81,16 @@ bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<vo
 
 Verifier::Verifier(const KernelSetup& setup, Bench& bench, std::deque<CheckedTrial>& trials)
     : setup_(setup), bench_(bench), trials_(trials), per_group_(outputs_that_follow_local_size(setup)) {
-    for (const Argument& argument : setup.signature.arguments) {
-        has_expected_ =
-            has_expected_ || find_text(setup.experiment.expected, setup.signature.name, argument.name) != nullptr;
-        comparisons_for({.name = argument.name});
-    }
+    i64 expected = 0;
+    i64 unknown = 0;
+    for (const Argument& argument : setup.signature.arguments)
+        if (!comparisons_for({.name = argument.name}).empty() && argument.written)
+            ++(is_expected(argument.name) ? expected : unknown);
+    all_expected_ = expected > 0 && unknown == 0;
+}
+
+bool Verifier::is_expected(const std::string& buffer) const {
+    return find_text(setup_.experiment.expected, setup_.signature.name, buffer) != nullptr;
 }
 
 /// Where several are given, the powers of two settle which one holds.
@@ -140,9 +146,14 @@ void Verifier::add_hidden_witnesses() {
     const bool must_settle = std::ranges::any_of(setup_.signature.arguments, [&](const Argument& argument) {
         return comparisons_for({.name = argument.name}).size() > 1;
     });
-    i64 missing = (must_settle ? 2 : 1) - std::ranges::count_if(trials_, [&](const Trial& each) {
-                      return each.is_viable() && is_witness(each);
-                  });
+    // One power of two would only be checked against itself, which matters once there is a choice to make.
+    const bool may_assume_a_size =
+        (!setup_.uses || setup_.uses->sees_groups) && !setup_.written_for && !setup_.signature.required_local;
+    const bool needs_two = must_settle || (may_assume_a_size && std::ranges::count_if(trials_, &Trial::is_viable) > 1);
+    std::set<std::optional<Extent>> witnesses;
+    for (const Trial& trial : trials_)
+        if (trial.is_viable() && is_witness(trial)) witnesses.insert(trial.result.local);
+    i64 missing = (needs_two ? 2 : 1) - std::ssize(witnesses);
     int attempts = 0;
     for (const Extent& local :
          power_of_two_sizes(setup_.global.dimensions, bench_.device.value().max_work_group_size)) {
@@ -169,7 +180,7 @@ std::vector<CheckedTrial*> Verifier::reference_candidates() {
     if (setup_.written_for &&
         std::ranges::none_of(trials_, [&](const Trial& each) { return each.result.local == setup_.written_for; }))
         add_hidden({setup_.written_for, setup_.nominal.parameters});
-    if (!has_expected_ && std::ranges::any_of(trials_, &Trial::is_viable)) add_hidden_witnesses();
+    if (!all_expected_ && std::ranges::any_of(trials_, &Trial::is_viable)) add_hidden_witnesses();
     std::vector<CheckedTrial*> candidates;
     for (CheckedTrial& trial : trials_)
         if (trial.is_viable()) candidates.push_back(&trial);
@@ -212,7 +223,7 @@ void Verifier::establish_reference() {
         if (is_chosen) authority_ = Authority::chosen;
         break;
     }
-    if (has_expected_) authority_ = Authority::expected;
+    if (all_expected_) authority_ = Authority::expected;
 }
 
 void Verifier::check(CheckedTrial& trial) {
@@ -249,7 +260,7 @@ void Verifier::test_repeatability() {
 /// A kernel that cannot see its groups computes the same thing at every local size. If its output varies from launch
 /// to launch, that is the kernel's way, and no evidence against any size.
 bool Verifier::varies_harmlessly(const std::string& buffer) const {
-    return setup_.uses && !setup_.uses->sees_groups && !has_expected_ &&
+    return setup_.uses && !setup_.uses->sees_groups && !is_expected(buffer) &&
            std::ranges::count(self_differences_, buffer, &Difference::buffer) > 0;
 }
 
@@ -286,34 +297,58 @@ std::string Verifier::reference_text() const {
     return fmt::format("{} ({})", label_of(*reference_), grounds.at(static_cast<std::size_t>(authority_)));
 }
 
-void Verifier::judge(KernelResults& results) {
-    const Comparisons comparisons = settle_comparisons();
-    results.reference = reference_text();
-    std::string dispute;
-    if (const Difference* const own = first_difference(self_differences_, comparisons);
-        own != nullptr && !has_expected_)
-        dispute = fmt::format(
-            "two launches of {} disagree: {}. If the order of the output may vary, say how to compare it "
-            "with --compare",
+/// Expected data settles any question about its own buffer, so only the other outputs can be disputed.
+std::string Verifier::find_dispute(const Comparisons& comparisons) const {
+    if (reference_ == nullptr) return {};
+    Comparisons open = comparisons;
+    for (auto& [buffer, comparison] : open)
+        if (is_expected(buffer)) comparison = Comparison::ignore;
+    if (const Difference* const own = first_difference(self_differences_, open))
+        return fmt::format(
+            "two launches of {} disagree: {}. If the order of the output may vary, say how to compare it with "
+            "--compare",
             label_of(*reference_), own->text);
     for (const CheckedTrial& trial : trials_) {
         const Difference* const difference =
-            trial.checked ? first_difference(trial.checked->differences, comparisons) : nullptr;
-        if (dispute.empty() && difference != nullptr &&
+            trial.checked ? first_difference(trial.checked->differences, open) : nullptr;
+        if (difference != nullptr &&
             (authority_ == Authority::none || (authority_ == Authority::power_of_two && is_witness(trial))))
-            dispute = fmt::format(
-                "{} and {} disagree ({}), and nothing says which is right. Name the right size with "
-                "--reference, or give --expect or --compare",
+            return fmt::format(
+                "{} and {} disagree ({}), and nothing says which is right. Name the right size with --reference, or "
+                "give --expect or --compare",
                 label_of(trial), label_of(*reference_), difference->text);
     }
+    return {};
+}
+
+/// A size that drops some inputs will usually still find their maximum or minimum, so that agreement proves little.
+std::string Verifier::weakly_checked_output(const Comparisons& comparisons) const {
+    for (const auto& [buffer, comparison] : comparisons)
+        if ((comparison == Comparison::max || comparison == Comparison::min) &&
+            comparisons_for({.name = buffer}).size() > 1)
+            return fmt::format(
+                "only the {0} of {1} can be compared, which would not show dropped inputs. If the kernel is right for "
+                "sizes that are not powers of two, give --compare {1}={0}",
+                name_of(comparison), buffer);
+    return {};
+}
+
+void Verifier::judge(KernelResults& results) {
+    const Comparisons comparisons = settle_comparisons();
+    results.reference = reference_text();
+    const std::string dispute = find_dispute(comparisons);
+    const std::string doubt = weakly_checked_output(comparisons);
     for (CheckedTrial& trial : trials_) {
         if (!trial.checked || !trial.is_viable()) continue;
         if (!dispute.empty()) {
             trial.fail(Status::disputed, dispute);
         } else if (const Difference* const difference = first_difference(trial.checked->differences, comparisons)) {
             trial.fail(Status::wrong,
-                       fmt::format("differs from {}: {}", has_expected_ ? results.reference : label_of(*reference_),
+                       fmt::format("it differs from {}: {}",
+                                   is_expected(difference->buffer) ? "the expected data" : label_of(*reference_),
                                    difference->text));
+        } else if (!doubt.empty() && !is_witness(trial) && &trial != reference_) {
+            trial.fail(Status::disputed, doubt);
         } else {
             trial.fail(Status::ok, "");
         }

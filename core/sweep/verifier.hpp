@@ -34,6 +34,7 @@ private:
 
     std::vector<OutputRule> rules_for(const Trial& trial) const;
     std::vector<Comparison> comparisons_for(const BoundArgument& output) const;
+    bool is_expected(const std::string& buffer) const;
     bool is_witness(const Trial& trial) const;
     std::vector<CheckedTrial*> reference_candidates();
     CheckedTrial& add_hidden(const Configuration& configuration);
@@ -41,6 +42,8 @@ private:
     void launch(CheckedTrial& trial, bool as_reference);
     std::map<std::string, Comparison> settle_comparisons() const;
     bool varies_harmlessly(const std::string& buffer) const;
+    std::string find_dispute(const std::map<std::string, Comparison>& comparisons) const;
+    std::string weakly_checked_output(const std::map<std::string, Comparison>& comparisons) const;
     std::string reference_text() const;
 
     const KernelSetup& setup_;
@@ -48,7 +51,8 @@ private:
     std::deque<CheckedTrial>& trials_;
     /// The outputs whose length changes with the local size.
     std::vector<std::string> per_group_;
-    bool has_expected_ = false;
+    /// Whether there is expected data for every output that is compared, and so no need of a reference size.
+    bool all_expected_ = false;
     CheckedTrial* reference_ = nullptr;
     Checked reference_outcome_;
     Authority authority_ = Authority::none;

@@ -178,6 +178,15 @@ TEST(Comparison, IsExactForIntegers) {
     EXPECT_EQ(difference_of<int>({5, 9}, {8}, Scalar::int32, Comparison::max), "the max of out is 8, not 9");
 }
 
+TEST(Comparison, SortsWholeElements) {
+    const auto agree = [](const std::vector<int>& a, const std::vector<int>& b) {
+        return !find_difference("out", Layout::of(Scalar::int32, 2), Comparison::sorted, {},
+                                std::as_bytes(std::span(a)), std::as_bytes(std::span(b)));
+    };
+    EXPECT_TRUE(agree({1, 10, 2, 20}, {2, 20, 1, 10}));
+    EXPECT_FALSE(agree({1, 10, 2, 20}, {1, 20, 2, 10}));
+}
+
 TEST(Comparison, AllowsRoundingButNothingElse) {
     EXPECT_EQ(difference_of<float>({1, 2, 1e-7F, NAN}, {1.00001F, 2, -1e-7F, NAN}, Scalar::float32), "same");
     EXPECT_NE(difference_of<float>({1}, {1.001F}, Scalar::float32), "same");

@@ -56,6 +56,8 @@ TEST_F(CommandLine, ASavedReportExportsWithNoDeviceOrDisplay) {
 TEST_F(CommandLine, ASavedSetUpRunsAgain) {
     const std::string saved = scratch.path("fill.wgx.toml");
     ASSERT_EQ(run_wgx("sweep", fill, fill_flags + ("--save " + saved)).status, 0);
+    EXPECT_EQ(run_wgx("sweep", fill, "--kernel typo --save " + saved).status, 2);
+    EXPECT_THAT(run_wgx("sweep", saved, "--csv " + fill).errors, HasSubstr("overwrite the input"));
     EXPECT_THAT(sizes_with(sweep(saved, ""), Status::ok), ElementsAre("16", "64"));
 }
 

@@ -35,6 +35,30 @@ TEST_F(Verification, TheUserCanSettleADispute) {
         3);
 }
 
+TEST_F(Verification, OnePowerOfTwoDoesNotVouchForItself) {
+    const KernelResults kernel =
+        sweep_source("kernel void k(global int* out) { out[get_global_id(0)] = get_local_id(0) < 64; }",
+                     "--global 768 --local 48,96,128");
+    EXPECT_THAT(sizes_with(kernel, Status::disputed), ElementsAre("48", "96", "128"));
+}
+
+TEST_F(Verification, ExpectedDataForOneOutputDoesNotExcuseAnother) {
+    const std::string source =
+        "kernel void k(global int* known, global int* other) { known[get_global_id(0)] = 1; other[get_global_id(0)] = "
+        "get_local_size(0) % 3 == 0; }";
+    const KernelResults kernel = sweep_source(source, "--global 384 --local 48,96 --expect known=fill(384,1)");
+    EXPECT_THAT(sizes_with(kernel, Status::wrong), ElementsAre("48", "96"));
+    EXPECT_THAT(row_of(kernel, "48").reason, Not(HasSubstr("expected")));
+}
+
+TEST_F(Verification, AgreeingOnAMaximumIsNotProof) {
+    const std::string source = R"(kernel void k(global const int* in, global int* most, local int* t) {
+        int l = get_local_id(0); t[l] = in[get_global_id(0)];
+        for (int s = get_local_size(0) / 2; s > 0; s /= 2) { barrier(CLK_LOCAL_MEM_FENCE); if (l < s) t[l] = max(t[l], t[l + s]); }
+        if (l == 0) most[get_group_id(0)] = t[0]; })";
+    EXPECT_THAT(sizes_with(sweep_source(source, "--global 49152 --local 48,64,96"), Status::ok), ElementsAre("64"));
+}
+
 TEST_F(Verification, ARequiredSizeIsTheOnlyOneAndTheReference) {
     const std::string source =
         "__attribute__((reqd_work_group_size(12, 4, 1))) kernel void k(global int* out) { out[get_global_id(1) * 48 + "
@@ -50,7 +74,7 @@ TEST_F(Verification, ParametersBecomeMacrosAndAreChecked) {
     const std::string source =
         "kernel void k(global int* out) { for (int i = 0; i < WPT; ++i) out[get_global_id(0) * WPT + i] = 7; }";
     const KernelResults kernel =
-        sweep_source(source, "--global 256/WPT --param WPT=1,2,3,4 --where WPT!=4 --local 1 --arg out=zeros(256)");
+        sweep_source(source, "--global 256/WPT --param WPT=3,1,2,4 --where WPT!=4 --local 1 --arg out=zeros(256)");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("1, WPT=1", "1, WPT=2"));
     EXPECT_THAT(sizes_with(kernel, Status::wrong), ElementsAre("1, WPT=3"));
 }

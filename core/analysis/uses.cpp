@@ -13,21 +13,28 @@ std::optional<unsigned> queried_axis(ir::Value value, std::string_view query) {
     return static_cast<unsigned>(std::min<u64>(2, LLVMConstIntGetZExtValue(LLVMGetOperand(value, 0))));
 }
 
-/// Finds `get_group_id(axis) * CONSTANT + get_local_id(...)`, which is a global id only at one local size.
+/// Finds `get_group_id(axis) * CONSTANT + get_local_id(...)`, which is a global id only at one local size. Both terms
+/// may also be multiplied by a pitch.
 std::array<i64, 3> constant_group_sizes(const std::vector<ir::Value>& instructions) {
     std::array<i64, 3> sizes{};
     for (const ir::Value instruction : instructions) {
-        const std::vector<ir::Value> terms = ir::terms(instruction);
-        if (std::ranges::none_of(terms, [](ir::Value term) { return queried_axis(term, "get_local_id").has_value(); }))
-            continue;
-        for (const ir::Value term : terms) {
-            const std::vector<ir::Value> factors = ir::factors(term);
-            for (std::size_t i = 0; factors.size() == 2 && i < 2; ++i) {
-                const auto axis = queried_axis(factors[i], "get_group_id");
-                if (!axis || LLVMIsAConstantInt(factors[1 - i]) == nullptr) continue;
-                const i64 size = LLVMConstIntGetSExtValue(factors[1 - i]);
-                if (size > 1 && size <= 4096) sizes[*axis] = sizes[*axis] == 0 ? size : std::min(size, sizes[*axis]);
-            }
+        std::vector<std::vector<ir::Value>> products;
+        for (const ir::Value term : ir::terms(instruction)) products.push_back(ir::factors(term));
+        const auto has_local_id = [&](std::size_t factor_count) {
+            return std::ranges::any_of(products, [&](const auto& factors) {
+                return factors.size() == factor_count && std::ranges::any_of(factors, [](ir::Value each) {
+                           return queried_axis(each, "get_local_id").has_value();
+                       });
+            });
+        };
+        for (const std::vector<ir::Value>& factors : products) {
+            const auto constant =
+                std::ranges::find_if(factors, [](ir::Value each) { return LLVMIsAConstantInt(each) != nullptr; });
+            if (constant == factors.end() || !has_local_id(factors.size() - 1)) continue;
+            const i64 size = LLVMConstIntGetSExtValue(*constant);
+            for (const ir::Value factor : factors)
+                if (const auto axis = queried_axis(factor, "get_group_id"); axis && size > 1 && size <= 4096)
+                    sizes[*axis] = sizes[*axis] == 0 ? size : std::min(size, sizes[*axis]);
         }
     }
     return sizes;

@@ -372,7 +372,7 @@ private:
                 return name.starts_with("local.") || name.starts_with("groups.");
             });
             fitted = fit_what_agrees(fixed, samples, essential);
-            if (varies && is_global && fitted.expression != "global.size")
+            if (varies && is_global && !fitted.expression.ends_with("global.size"))
                 return {fmt::format("max({}, global.size)", fitted.expression),
                         "trial runs reached it unevenly, so it has room to spare"};
         }

@@ -99,14 +99,17 @@ std::vector<Comparison> Verifier::comparisons_for(const BoundArgument& output) c
         const auto chosen = blaming("compare", "compare " + output.name, [&] { return parse_enum<Comparison>(*text); });
         return chosen == Comparison::ignore ? std::vector<Comparison>{} : std::vector{chosen};
     }
-    if (std::ranges::count(per_group_, output.name) > 0) return {Comparison::sum, Comparison::max, Comparison::min};
+    const bool length_varies = std::ranges::count(per_group_, output.name) > 0;
     const Argument* const argument = setup_.signature.find(output.name);
-    if (!setup_.uses || argument == nullptr) return {Comparison::elements};
+    if (!setup_.uses || argument == nullptr)
+        return length_varies ? std::vector{Comparison::sum, Comparison::max, Comparison::min}
+                             : std::vector{Comparison::elements};
     const BufferUse& use = setup_.uses->buffers.at(argument - setup_.signature.arguments.data());
     if (use.indexed_by_counter) return {Comparison::sorted};
-    if (use.written_per_group && setup_.experiment.global.find("local.") == std::string::npos)
-        return {Comparison::elements, Comparison::sum, Comparison::max, Comparison::min};
-    return {Comparison::elements};
+    // Where the problem follows the local size, a fold could pass a size that merely does less of the work.
+    if (setup_.experiment.global.find("local.") != std::string::npos) return {Comparison::elements};
+    if (use.written_per_group) return {Comparison::elements, Comparison::sum, Comparison::max, Comparison::min};
+    return length_varies ? std::vector{Comparison::elements, Comparison::sum} : std::vector{Comparison::elements};
 }
 
 std::vector<OutputRule> Verifier::rules_for(const Trial& trial) const {
@@ -115,7 +118,9 @@ std::vector<OutputRule> Verifier::rules_for(const Trial& trial) const {
     for (const BoundArgument& argument : trial.launch.arguments) {
         if (!argument.written) continue;
         OutputRule rule{argument.name, comparisons_for(argument), setup_.binder(configuration).expected(argument)};
-        if (rule.expected && rule.comparisons.size() > 1) rule.comparisons.resize(1);
+        if (rule.expected && rule.comparisons.size() > 1)
+            rule.comparisons = {rule.expected->count == argument.contents.count ? Comparison::elements
+                                                                                : Comparison::sum};
         rules.push_back(std::move(rule));
     }
     return rules;
@@ -194,7 +199,10 @@ std::vector<CheckedTrial*> Verifier::reference_candidates() {
 
 void Verifier::launch(CheckedTrial& trial, bool as_reference) {
     const double timeout = setup_.experiment.timeout_seconds;
-    const Check request{trial.launch, rules_for(trial), setup_.experiment.tolerance, as_reference};
+    Check request{trial.launch, rules_for(trial), setup_.experiment.tolerance, as_reference};
+    // Reading large outputs back is slow, and cannot undo a dispute.
+    if (is_disputed_for_good_)
+        for (OutputRule& rule : request.rules) rule.comparisons.clear();
     if (!attempt_launch(trial, timeout, [&] { trial.checked = bench_.worker.ask(request, timeout); }))
         trial.checked.reset();
     if (trial.checked && !trial.checked->stray_write.empty()) {
@@ -248,7 +256,7 @@ void Verifier::check(CheckedTrial& trial) {
 
 void Verifier::test_repeatability() {
     const Comparisons comparisons = settle_comparisons();
-    if (reference_ == nullptr || std::ranges::none_of(trials_, [&](const CheckedTrial& each) {
+    if (reference_ == nullptr || is_disputed_for_good_ || std::ranges::none_of(trials_, [&](const CheckedTrial& each) {
             return each.checked && first_difference(each.checked->differences, comparisons) != nullptr;
         }))
         return;
@@ -337,6 +345,7 @@ void Verifier::judge(KernelResults& results) {
     const Comparisons comparisons = settle_comparisons();
     results.reference = reference_text();
     const std::string dispute = find_dispute(comparisons);
+    is_disputed_for_good_ = !dispute.empty() && setup_.uses && setup_.uses->sees_groups;
     const std::string doubt = weakly_checked_output(comparisons);
     for (CheckedTrial& trial : trials_) {
         if (!trial.checked || !trial.is_viable()) continue;

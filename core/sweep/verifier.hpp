@@ -53,6 +53,7 @@ private:
     std::vector<std::string> per_group_;
     /// Whether there is expected data for every output that is compared, and so no need of a reference size.
     bool all_expected_ = false;
+    bool is_disputed_for_good_ = false;
     CheckedTrial* reference_ = nullptr;
     Checked reference_outcome_;
     Authority authority_ = Authority::none;

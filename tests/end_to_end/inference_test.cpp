@@ -46,6 +46,14 @@ TEST_F(DropIn, FixedTile) {
     EXPECT_THAT(kernel.findings, has_finding("assumes", "written for 16x16"));
 }
 
+TEST_F(DropIn, AHardCodedSizeIsTheReference) {
+    const KernelResults kernel = sweep(file_of(R"(kernel void k(global int* out, int pitch) {
+        out[pitch * 8 * get_group_id(1) + 8 * get_group_id(0) + pitch * get_local_id(1) + get_local_id(0)] = 1; })"),
+                                       "--global 64x64 --local 4x4,8x8,16x16");
+    EXPECT_EQ(kernel.reference, "8x8 (the size that the kernel hard-codes)");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("8x8"));
+}
+
 TEST_F(DropIn, MacroTile) {
     const KernelResults kernel = sweep(case_file("macro_tile"), "--global 192x192 -D TILE={local.x}");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("1x1", "2x2", "4x4", "8x8", "16x16", "32x32"));

@@ -54,11 +54,16 @@ public:
     bool holds(i64 offset, i64 length) const { return offset >= 0 && offset <= bytes - length; }
 
     u64 read(i64 offset, int length, std::size_t lane) {
+        const bool straddles = straddles_pages(offset, length);
+        if (length == 4 && !straddles) {
+            // A word of its own stays in a register. Filling half of a wider one stalls the read that follows.
+            std::uint32_t word = 0;
+            std::memcpy(&word, place(offset, lane), sizeof word);
+            return word;
+        }
         u64 value = 0;
-        if (straddles_pages(offset, length)) {
+        if (straddles) {
             for (int i = 0; i < length; ++i) value |= std::to_integer<u64>(*place(offset + i, lane)) << (8 * i);
-        } else if (length == 4) {
-            std::memcpy(&value, place(offset, lane), 4);
         } else {
             std::memcpy(&value, place(offset, lane), length);
         }

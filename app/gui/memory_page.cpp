@@ -140,8 +140,9 @@ void MemoryPage::pickLine(const QString& file, int line) {
 }
 
 Page::Exporter MemoryPage::exporter() const {
-    if (traces().empty()) return {};
-    return [shown = traces(), focus = controls_->focus()](ExportFormat format) {
+    const auto shown = traces();
+    if (shown.empty()) return {};
+    return [shown, focus = controls_->focus()](ExportFormat format) {
         TraceReport report{.focus = focus};
         for (const auto& trace : shown) report.traces.push_back(*trace);
         return export_bytes(report, format);

@@ -37,11 +37,9 @@ public:
         static const std::string language = [] {
             std::string words =
                 "__kernel kernel __global global __local local __constant constant __private private __read_only "
-                "read_only "
-                "__write_only write_only __attribute__ bool break case const continue default do else enum for goto if "
-                "image2d_t "
-                "image3d_t inline restrict return sampler_t size_t sizeof static struct switch typedef union unsigned "
-                "void volatile while";
+                "read_only __write_only write_only __attribute__ bool break case const continue default do else enum "
+                "for goto if image2d_t image3d_t inline restrict return sampler_t size_t sizeof static struct switch "
+                "typedef union unsigned void volatile while";
             for (const char* const scalar : enum_names(Scalar{}))
                 for (const char* const width : {"", "2", "3", "4", "8", "16"})
                     words += fmt::format(" {}{}", scalar, width);

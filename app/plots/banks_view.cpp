@@ -7,8 +7,7 @@ namespace wgx {
 QString BanksView::key() const {
     return tr(
         "A column is a bank, and a box a word asked of it, with the first work-item to ask. A bank serves one word a "
-        "pass, "
-        "so a tall stack is a conflict.");
+        "pass, so a tall stack is a conflict.");
 }
 
 void BanksView::paintContents(QPainter& painter) {

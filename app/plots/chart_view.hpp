@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 
 #include <QChartView>
@@ -47,6 +48,15 @@ protected:
     /// Rings a point, and names it.
     void drawRing(QPainter& painter, QPointF anchor, const QString& text) const;
     QPointF valueAt(QPointF position) const;
+
+    /// The item whose point, as `valueOf` gives it, is nearest to `position`; null if none is within reach.
+    template <class Item, class ValueOf>
+    const Item* itemNear(QPointF position, const std::vector<Item>& items, ValueOf valueOf) const {
+        constexpr double reach = 14;
+        const auto distance = [&](const Item& item) { return QLineF(positionOf(valueOf(item)), position).length(); };
+        const auto nearest = std::ranges::min_element(items, {}, distance);
+        return nearest != items.end() && distance(*nearest) < reach ? &*nearest : nullptr;
+    }
 
     virtual void paintOverlay(QPainter& painter) = 0;
     virtual QString tooltipAt(QPointF position) const = 0;

@@ -9,8 +9,7 @@ namespace wgx {
 QString LanesGrid::key() const {
     return tr(
         "A row is one operation, and a cell the element that one work-item reaches. The colour changes with the "
-        "sector, "
-        "or in local memory the bank.");
+        "sector, or in local memory the bank.");
 }
 
 void LanesGrid::paintOperation(QPainter& painter, i64 operation, double top) const {

@@ -117,10 +117,9 @@ void OccupancyChart::paintOverlay(QPainter& painter) {
 }
 
 int OccupancyChart::rowNear(QPointF position) const {
-    const auto distance = [&](const OccupancyRow& row) { return QLineF(positionOf(pointOf(row)), position).length(); };
-    const auto nearest = std::ranges::min_element(report_.sizes, {}, distance);
-    return nearest != report_.sizes.end() && distance(*nearest) < 14 ? static_cast<int>(nearest - report_.sizes.begin())
-                                                                     : -1;
+    const OccupancyRow* const row =
+        itemNear(position, report_.sizes, [&](const OccupancyRow& each) { return pointOf(each); });
+    return row != nullptr ? static_cast<int>(row - report_.sizes.data()) : -1;
 }
 
 QString OccupancyChart::tooltipAt(QPointF position) const {

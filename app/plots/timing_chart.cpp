@@ -111,9 +111,7 @@ void TimingChart::paintOverlay(QPainter& painter) {
 }
 
 const TimingChart::Point* TimingChart::pointNear(QPointF position) const {
-    const auto distance = [&](const Point& point) { return QLineF(positionOf(point.value), position).length(); };
-    const auto nearest = std::ranges::min_element(points_, {}, distance);
-    return nearest != points_.end() && distance(*nearest) < 14 ? &*nearest : nullptr;
+    return itemNear(position, points_, [](const Point& point) { return point.value; });
 }
 
 QString TimingChart::tooltipAt(QPointF position) const {

@@ -171,7 +171,7 @@ Slots lower_async_copy(const Call& call) {
 std::optional<Slots> lower_memory_builtin(const Call& call) {
     const std::string& name = call.name;
     if (name.starts_with("vload") || name.starts_with("vstore")) return lower_vector_access(call);
-    if (name.starts_with("atomic_") || name.starts_with("atom_")) return lower_atomic(call);
+    if (ir::is_atomic_builtin(name)) return lower_atomic(call);
     if (name.starts_with("llvm.mem")) return lower_block_move(call);
     if (name == "async_work_group_copy" || name == "async_work_group_strided_copy") return lower_async_copy(call);
     if (name == "__to_global" || name == "__to_local" || name == "__to_private") {

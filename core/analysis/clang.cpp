@@ -46,8 +46,8 @@ ClangOutput run_clang(const std::string& source, const std::string& options, con
     // -O2 without its passes gives IR that is ready to optimise: with aliasing facts, and not marked optnone.
     std::vector<std::string> command = split_words(
         "-x cl -target spir64 -O2 -Xclang -disable-llvm-passes -g -fdebug-compilation-dir=/ -cl-kernel-arg-info "
-        "-fno-discard-value-names -fno-caret-diagnostics -ferror-limit=200 -Wno-everything -Wundef -emit-llvm -c - -o "
-        "-");
+        "-fno-discard-value-names -fno-caret-diagnostics -ferror-limit=200 -Wno-everything -Wundef "
+        "-emit-llvm -c - -o -");
     command.insert(command.begin(), WGX_CLANG_PATH);
     std::ranges::copy_if(split_words(options), std::back_inserter(command), changes_meaning);
     if (device && options.find("-cl-std=CL3") == std::string::npos && !device->extensions.empty()) {

@@ -25,10 +25,6 @@ void add_work_item_query(ir::Value call, const std::string& name, Sources& sourc
     if (name == "get_num_groups") sources.group_count |= axes;
 }
 
-bool is_atomic_call(const std::string& name) {
-    return name.starts_with("atomic_") || name.starts_with("atom_");
-}
-
 }  // namespace
 
 Sources& Sources::operator|=(const Sources& other) {
@@ -55,7 +51,8 @@ std::vector<ir::Value> address_operands(ir::Value instruction, bool written) {
     if (name.starts_with(written ? "write_image" : "read_image")) return {all[0], written ? all.at(1) : all.back()};
     if (name.starts_with("async_work_group")) return {all.at(written ? 0 : 1), all.at(2)};
     if (name.starts_with("llvm.mem") && (written || is_pointer(all.at(1)))) return {all.at(written ? 0 : 1)};
-    return is_atomic_call(name) && !all.empty() && is_pointer(all[0]) ? std::vector{all[0]} : std::vector<ir::Value>{};
+    return ir::is_atomic_builtin(name) && !all.empty() && is_pointer(all[0]) ? std::vector{all[0]}
+                                                                             : std::vector<ir::Value>{};
 }
 
 Dependencies::Dependencies(ir::Value kernel, const Signature& signature) : parameters_(ir::parameters(kernel)) {
@@ -176,7 +173,7 @@ bool Dependencies::update(ir::Value instruction) {
     if (const std::string name = ir::callee(instruction);
         name.starts_with("get_") || name.find("sub_group") != std::string::npos) {
         add_work_item_query(instruction, name, sources);
-    } else if (is_atomic_call(name)) {
+    } else if (ir::is_atomic_builtin(name)) {
         sources.atomic_result = true;
     }
     if (!written.empty())

@@ -126,6 +126,10 @@ std::string callee(Value instruction) {
     return join(parts, ".");
 }
 
+bool is_atomic_builtin(const std::string& name) {
+    return name.starts_with("atomic_") || name.starts_with("atom_");
+}
+
 bool tests_equality(Value value) {
     return opcode(value) == LLVMICmp &&
            (LLVMGetICmpPredicate(value) == LLVMIntEQ || LLVMGetICmpPredicate(value) == LLVMIntNE);

@@ -50,6 +50,7 @@ LLVMOpcode opcode(Value value);
 /// The function that an instruction calls as the source names it ("vload4", "llvm.memcpy"), or empty.
 std::string callee(Value instruction);
 
+bool is_atomic_builtin(const std::string& name);
 bool tests_equality(Value value);
 
 /// Looks through changes of an integer's width.

@@ -55,17 +55,15 @@ Machine::Machine(const Code& code, const Signature& kernel, const Launch& launch
                               local_.items());
 }
 
-void Machine::limit_memory(i64 most_bytes) {
+i64 Machine::paged_bytes() const {
     i64 total = 0;
     for (const Region& each : regions_) total += each.paged_bytes();
-    if (total <= most_bytes) return;
-    if (most_bytes == most_page_bytes)
-        throw Halt{{"budget", fmt::format("one work-group touches more than the limit of {} MiB", most_bytes >> 20)}};
-    for (Region& each : regions_) each.drop_pages();
+    return total;
 }
 
 void Machine::start_group(i64 index) {
-    limit_memory(kept_page_bytes);
+    if (paged_bytes() > kept_page_bytes)
+        for (Region& each : regions_) each.drop_pages();
     group_ = position_in(group_counts(global_, local_), index);
     Extent size = local_;
     for (int axis = 0; axis < 3; ++axis)
@@ -92,7 +90,9 @@ void Machine::charge(const ir::Place& place, i64 steps) {
                               fmt::format("a work-group was still running here at the budget of {:g} million steps",
                                           ratio(limits_.steps_per_group, 1'000'000)))};
     if (steps_ > next_memory_check_) {
-        limit_memory(most_page_bytes);
+        if (paged_bytes() > most_page_bytes)
+            throw Halt{
+                {"budget", fmt::format("one work-group touches more than the limit of {} MiB", most_page_bytes >> 20)}};
         next_memory_check_ = steps_ + steps_between_memory_checks;
     }
 }
@@ -117,12 +117,12 @@ void Machine::run_group(i64 index, const std::optional<Extent>& only_beyond) {
 
 void Machine::leave(const CodeBlock& block) {
     if (block.edges.empty()) return;
-    if (block.cases.empty()) return send(active_, block.edges[0]);
+    if (block.cases.empty()) return send_active(block.edges[0]);
     const u64* const selector = row(block.selector);
     const auto edge_of = [&](u64 value) { return std::ranges::find(block.cases, value) - block.cases.begin(); };
     const u64 first = selector[active_[0]];
     if (std::ranges::all_of(active_, [&](std::uint32_t lane) { return selector[lane] == first; }))
-        return send(active_, block.edges[edge_of(first)]);
+        return send_active(block.edges[edge_of(first)]);
 
     by_edge_.resize(std::max(by_edge_.size(), block.edges.size()));
     for (const std::uint32_t lane : active_) by_edge_[edge_of(selector[lane])].push_back(lane);
@@ -130,20 +130,20 @@ void Machine::leave(const CodeBlock& block) {
         if (by_edge_[i].empty()) continue;
         active_.swap(by_edge_[i]);
         by_edge_[i].clear();
-        send(active_, block.edges[i]);
+        send_active(block.edges[i]);
     }
 }
 
-void Machine::send(Lanes& lanes, const Edge& edge) {
+void Machine::send_active(const Edge& edge) {
     for (const auto& [from, to] : edge.copies)
         apply(
             row(to), [](u64 value) { return value; }, row(from));
     Lanes& there = waiting_[edge.target];
     if (there.empty()) {
-        there.swap(lanes);
+        there.swap(active_);
     } else {
-        pending_.resize(there.size() + lanes.size());
-        std::ranges::merge(there, lanes, pending_.begin());
+        pending_.resize(there.size() + active_.size());
+        std::ranges::merge(there, active_, pending_.begin());
         there.swap(pending_);
     }
     earliest_ = std::min(earliest_, edge.target);

@@ -51,7 +51,6 @@ public:
     /// Throws Halt. With `only_beyond`, only the work-items outside that range run.
     void run_group(i64 index, const std::optional<Extent>& only_beyond = {});
 
-    const Code& code() const { return code_; }
     const Extent& global() const { return global_; }
     /// As enqueued; and the current group's, which is smaller at the edge of an uneven launch.
     const Extent& local() const { return local_; }
@@ -102,8 +101,8 @@ public:
 private:
     void start_group(i64 index);
     void leave(const CodeBlock& block);
-    void send(Lanes& lanes, const Edge& edge);
-    void limit_memory(i64 most_bytes);
+    void send_active(const Edge& edge);
+    i64 paged_bytes() const;
 
     template <class Move>
     void for_each_region(std::size_t site, Slot pointer, const Move& move);

@@ -54,6 +54,10 @@ struct Argument {
 
     WGX_FIELDS(name, type, kind, layout, in_constant_memory, written)
     bool operator==(const Argument&) const = default;
+
+    bool is_image_array() const { return type.find("array") != std::string::npos; }
+    /// From a type such as "image2d_array_t", whose layers count as a dimension.
+    int image_dimensions() const { return type.at(5) - '0' + (is_image_array() ? 1 : 0); }
 };
 
 struct LocalArray {

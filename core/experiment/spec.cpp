@@ -148,8 +148,8 @@ Contents bind_transposed(const Layout& layout, const SpecCall& call, const SpecC
 }
 
 void bind_image(const Argument& argument, const SpecCall& call, const SpecContext& context, BoundArgument& bound) {
-    ImageShape shape{.is_array = argument.type.find("array") != std::string::npos};
-    const std::size_t dimensions = (argument.type.at(5) - '0') + (shape.is_array ? 1 : 0);
+    ImageShape shape{.is_array = argument.is_image_array()};
+    const std::size_t dimensions = argument.image_dimensions();
     call.require_operands(dimensions + 2, dimensions + 3, example_spec(argument));
     std::vector<i64> sizes;
     for (std::size_t axis = 0; axis < dimensions; ++axis)

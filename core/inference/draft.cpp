@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <regex>
 
 #include "core/base/text.hpp"
 
@@ -21,8 +20,17 @@ const Member* member_at(const Layout& layout, i64 offset) {
     return found == layout.members.end() ? nullptr : &*found;
 }
 
-bool name_suggests(const std::string& name, const char* pattern) {
-    return std::regex_search(name, std::regex(pattern, std::regex::icase));
+bool has_axis(unsigned axes, int axis) {
+    return (axes >> axis & 1U) != 0;
+}
+
+bool name_suggests(const std::string& name, std::initializer_list<std::string_view> words) {
+    const std::string lower = lower_case(name);
+    return std::ranges::any_of(words, [&](std::string_view word) { return lower.find(word) != std::string::npos; });
+}
+
+bool name_is(const std::string& name, std::initializer_list<std::string_view> words) {
+    return std::ranges::count(words, lower_case(name)) > 0;
 }
 
 std::string at_line(int line) {
@@ -53,7 +61,7 @@ Draft::Draft(const Experiment& given, const Signature& kernel, const KernelUses&
     range.dimensions = dimensions_of(given, uses.dimensions);
     std::vector<std::string> guarded(range.dimensions);
     for (int axis = 0; axis < range.dimensions; ++axis) {
-        const bool counts_groups = (uses.task_axes >> axis & 1U) != 0;
+        const bool counts_groups = has_axis(uses.task_axes, axis);
         range.sizes[axis] =
             counts_groups ? trial_side.at(range.dimensions - 1) / 16 : trial_side.at(range.dimensions - 1);
         // A size that the kernel is written for must divide the problem.
@@ -92,8 +100,8 @@ std::string Draft::name_of_scalar(const ScalarUse& use) const {
 std::string Draft::extent_of(const ScalarUse& use) const {
     std::vector<std::string> sides;
     for (int axis = 0; axis < 3; ++axis)
-        if ((use.axes >> axis & 1U) != 0) {
-            const bool counts_groups = use.spans_groups && (uses_->task_axes >> axis & 1U) != 0;
+        if (has_axis(use.axes, axis)) {
+            const bool counts_groups = use.spans_groups && has_axis(uses_->task_axes, axis);
             sides.push_back(fmt::format("{}.{}", counts_groups ? "groups" : "global", axis_names[axis]));
         }
     return sides.empty() ? "global.x" : join(sides, "*");
@@ -121,7 +129,10 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
         case ScalarRole::row_length: return {"64", "it cuts the range into rows" + where};
         case ScalarRole::group_loop_bound: return {fitting("256"), "a group shares out a loop up to it" + where};
         case ScalarRole::loop_bound:
-            return {name_suggests(name, "radius|filter|mask|kernel|window|^k?size$|^r$") ? "4" : "32",
+            return {name_suggests(name, {"radius", "filter", "mask", "kernel", "window"}) ||
+                            name_is(name, {"size", "ksize", "r"})
+                        ? "4"
+                        : "32",
                     "it bounds a loop" + where};
         case ScalarRole::stride: return {"1", "it scales an index" + where};
         case ScalarRole::shift: return {"1", "it is a shift" + where};
@@ -147,8 +158,8 @@ Guess Draft::guess_range() const {
     std::vector<std::string> sides;
     for (int axis = 0; axis < range.dimensions; ++axis) {
         const std::string local = fmt::format("local.{}", axis_names[axis]);
-        sides.push_back(std::to_string(range[axis]) + ((uses_->task_axes >> axis & 1U) != 0 ? "*" + local : ""));
-        if ((one_group_axes >> axis & 1U) != 0) sides.back() = local;
+        sides.push_back(std::to_string(range[axis]) + (has_axis(uses_->task_axes, axis) ? "*" + local : ""));
+        if (has_axis(one_group_axes, axis)) sides.back() = local;
     }
     return {join(sides, ", "), one_group_axes != 0
                                    ? "a second group would repeat the first"
@@ -162,9 +173,10 @@ Guess Draft::guess_part(std::size_t argument, const Member& member, i64 componen
     if (knob != knobs.end()) return knob->guess;
     if (!is_real(member.scalar)) return {"1", "it is not used"};
     const std::string& name = member.name.empty() ? kernel_->arguments[argument].name : member.name;
-    if (name_suggests(name, "min|low")) return {"0.125", "it is a coefficient, named as a lower limit"};
-    if (name_suggests(name, "max|high")) return {"0.875", "it is a coefficient, named as an upper limit"};
-    if (name_suggests(name, "^dt$|delta|eps|step|rate")) return {"0.01", "it is a coefficient, named as a small one"};
+    if (name_suggests(name, {"min", "low"})) return {"0.125", "it is a coefficient, named as a lower limit"};
+    if (name_suggests(name, {"max", "high"})) return {"0.875", "it is a coefficient, named as an upper limit"};
+    if (name_is(name, {"dt"}) || name_suggests(name, {"delta", "eps", "step", "rate"}))
+        return {"0.01", "it is a coefficient, named as a small one"};
     return {"0.5", "it is a coefficient"};
 }
 
@@ -257,9 +269,8 @@ Guess Draft::guess_buffer(std::size_t argument, bool worst_indices) const {
 }
 
 Guess Draft::guess_image(std::size_t argument) const {
-    const std::string& type = kernel_->arguments[argument].type;
     const std::string& function = uses_->buffers.at(argument).image_function;
-    const int dimensions = type.at(5) - '0' + (type.find("array") != std::string::npos ? 1 : 0);
+    const int dimensions = kernel_->arguments[argument].image_dimensions();
     std::vector<std::string> operands;
     for (int axis = 0; axis < dimensions; ++axis) {
         const std::string side =

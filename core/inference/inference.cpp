@@ -114,10 +114,15 @@ private:
         return all;
     }
 
+    std::size_t place_of(const Argument* argument) const { return argument - kernel_.arguments.data(); }
+
+    i64 reach_of(const Argument* buffer, const Sample& sample) const {
+        return sample.screened.reached_bytes.at(place_of(buffer));
+    }
+
     i64 open_bytes(const Sample& sample) const {
         i64 total = 0;
-        for (const Argument* const buffer : open_buffers_)
-            total += sample.screened.reached_bytes.at(buffer - kernel_.arguments.data());
+        for (const Argument* const buffer : open_buffers_) total += reach_of(buffer, sample);
         for (const BoundArgument& argument : sample.launch.arguments)
             if (argument.image && !draft_.is_given(argument.name)) total += argument.contents.bytes();
         return total;
@@ -131,9 +136,7 @@ private:
         };
         double room = static_cast<double>(appetite_.bytes) / projected(open_bytes(sample), open_bytes(grown));
         for (const Argument* const buffer : open_buffers_) {
-            const std::size_t index = buffer - kernel_.arguments.data();
-            const double bytes =
-                projected(sample.screened.reached_bytes.at(index), grown.screened.reached_bytes.at(index));
+            const double bytes = projected(reach_of(buffer, sample), reach_of(buffer, grown));
             if (buffer->kind == ArgumentKind::local)
                 room = std::min(room, static_cast<double>(appetite_.local_bytes) / bytes);
             if (buffer->in_constant_memory)
@@ -163,8 +166,7 @@ private:
             if (faults > 0) score -= 35 + static_cast<double>(std::min<i64>(faults, 8));
             if (!screened.finished) score -= 20;
             const auto is_missed = [&](const Argument* buffer) {
-                const std::size_t index = buffer - kernel_.arguments.data();
-                return (uses_.buffers.at(index).is_read || buffer->written) && screened.reached_bytes.at(index) == 0;
+                return (uses_.buffers.at(place_of(buffer)).is_read || buffer->written) && reach_of(buffer, sample) == 0;
             };
             score -= 20 * ratio(std::ranges::count_if(open_buffers_, is_missed), std::ssize(open_buffers_));
             const bool is_too_large = headroom(sample, sample, 0) < 1;
@@ -389,10 +391,8 @@ private:
         const std::vector<Sample> problems = varied_problems();
         const auto configurations = varied_configurations();
         for (const Argument* const buffer : open_buffers_) {
-            const std::size_t index = buffer - kernel_.arguments.data();
             const auto needs = [&](const Sample& sample) {
-                return LengthSample{sample.names,
-                                    ceil_div(sample.screened.reached_bytes.at(index), buffer->layout.size)};
+                return LengthSample{sample.names, ceil_div(reach_of(buffer, sample), buffer->layout.size)};
             };
             std::vector<LengthSample> samples{needs(real)};
             for (const auto& [sample, is_sound] : configurations)
@@ -400,7 +400,8 @@ private:
                     samples.push_back(needs(sample));
             const std::size_t essential = samples.size();
             for (const Sample& sample : problems) samples.push_back(needs(sample));
-            draft_.lengths[buffer->name] = guess_length(*buffer, uses_.buffers.at(index), samples, essential);
+            draft_.lengths[buffer->name] =
+                guess_length(*buffer, uses_.buffers.at(place_of(buffer)), samples, essential);
         }
     }
 

@@ -88,8 +88,8 @@ Programs::Entry Programs::compile(const std::string& source, const std::string& 
     }
     if (queue_.description.architecture.starts_with("gfx")) {
         const std::vector<unsigned char> binary = program.getInfo<CL_PROGRAM_BINARIES>().at(0);
-        for (auto& [name, limits] : entry.built.limits)
-            read_code_object(std::string(binary.begin(), binary.end()), name, limits);
+        const std::string bytes(binary.begin(), binary.end());
+        for (auto& [name, limits] : entry.built.limits) read_code_object(bytes, name, limits);
     }
     return entry;
 }

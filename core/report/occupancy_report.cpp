@@ -157,8 +157,9 @@ OccupancyReport answer(const OccupancyQuestion& question, const Device* device, 
     OccupancyReport report{kernel != nullptr ? kernel->name : "",
                            kernel != nullptr && device != nullptr ? device->name : "", architecture};
 
-    for (const Result& each : kernel != nullptr ? kernel->results : std::vector<Result>{})
-        if (each.local && each.local_memory) report.sizes.push_back(maker.make(*each.local, &each));
+    if (kernel != nullptr)
+        for (const Result& each : kernel->results)
+            if (each.local && each.local_memory) report.sizes.push_back(maker.make(*each.local, &each));
     for (i64 items = architecture.warp_size; kernel == nullptr && items <= architecture.max_group_size;
          items += architecture.is_cpu ? items : architecture.warp_size)
         report.sizes.push_back(maker.make(Extent::of({items}), nullptr));

@@ -25,8 +25,7 @@ std::optional<std::string> why_not_padded(const KernelSetup& setup) {
     if (setup.experiment.padding == Padding::always || !setup.uses || !setup.uses->range_line) return std::nullopt;
     return fmt::format(
         "padding would change the size of the range, which the kernel uses at line {}. To allow padding, pass the "
-        "problem "
-        "size as an argument, use that there, and return where an id is past it",
+        "problem size as an argument, use that there, and return where an id is past it",
         *setup.uses->range_line);
 }
 

@@ -31,8 +31,7 @@ std::string padding_remedy(const Finding& fault) {
             line);
     return fmt::format(
         "the added work-items would reach memory at line {}. To allow padding, pass the problem size as an argument "
-        "and skip "
-        "that line where an id is past it",
+        "and skip that line where an id is past it",
         line);
 }
 
@@ -149,8 +148,9 @@ std::vector<Finding> screening_findings(const std::vector<const Trial*>& trials)
     std::vector<std::vector<std::string>> sizes;
     i64 screened = 0;
     for (const Trial* const trial : trials) {
-        screened += trial->screened_whole && !trial->hidden ? 1 : 0;
-        for (const Finding& finding : trial->hidden ? std::vector<Finding>{} : trial->screening) {
+        if (trial->hidden) continue;
+        screened += trial->screened_whole ? 1 : 0;
+        for (const Finding& finding : trial->screening) {
             const auto known = std::ranges::find_if(findings,
                                                     [&](const Finding& each) {
                                                         return each.kind == finding.kind && each.line == finding.line;

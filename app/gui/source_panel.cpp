@@ -15,7 +15,7 @@ namespace {
 
 constexpr int line_marker = 1;
 constexpr int finding_style = 200;
-constexpr int annotation_columns = 90;
+constexpr int annotation_columns = 60;
 
 class OpenClLexer : public QsciLexerCPP {
 public:

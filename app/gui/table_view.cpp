@@ -42,6 +42,10 @@ public:
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         if (orientation == Qt::Vertical) return {};
         if (role == Qt::DisplayRole) return qt(table_.columns[section].title);
+        // A heading stays over its numbers, which would otherwise seem to belong to the next one.
+        const auto has_number = [&](const auto& row) { return std::holds_alternative<double>(row[section].value); };
+        if (role == Qt::TextAlignmentRole && std::ranges::any_of(table_.rows, has_number))
+            return (Qt::AlignRight | Qt::AlignVCenter).toInt();
         return role == Qt::ToolTipRole ? plain_tooltip(table_.columns[section].meaning) : QVariant();
     }
 

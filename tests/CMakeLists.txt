@@ -18,7 +18,9 @@ wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
 target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")
 
-# Not a test: it prints times, and asserts nothing about them.
+# These are not tests: they print times, and assert nothing about them.
+add_executable(plain_loop benchmarks/plain_loop.cpp)
+target_link_libraries(plain_loop PRIVATE wgx_opencl wgx_statistics OpenCL::OpenCL)
 add_executable(benchmarks benchmarks/benchmarks.cpp)
 target_link_libraries(benchmarks PRIVATE wgx_support wgx_plots)
 add_dependencies(benchmarks wgx wgx-worker wgx-analyzer)

@@ -1,0 +1,16 @@
+// For square work-groups.
+__kernel void multiply(__global const float* a, __global const float* b, __global float* c, int side) {
+    __local float a_tile[LOCAL_Y][LOCAL_X];
+    __local float b_tile[LOCAL_Y][LOCAL_X];
+    const int x = get_local_id(0);
+    const int y = get_local_id(1);
+    float sum = 0;
+    for (int start = 0; start < side; start += LOCAL_X) {
+        a_tile[y][x] = a[get_global_id(1) * side + start + x];
+        b_tile[y][x] = b[(start + y) * side + get_global_id(0)];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        for (int k = 0; k < LOCAL_X; ++k) sum += a_tile[y][k] * b_tile[k][x];
+        barrier(CLK_LOCAL_MEM_FENCE);
+    }
+    c[get_global_id(1) * side + get_global_id(0)] = sum;
+}

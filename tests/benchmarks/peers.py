@@ -1,0 +1,142 @@
+"""Times wgx beside other tuners, whole process against whole process, and measures how good its winners are.
+
+Every tool uses the first device of the first platform. OCL_ICD_VENDORS chooses another.
+"""
+
+import argparse
+import importlib.util
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from workloads import HERE, LONG_WORKLOADS, WORKLOADS, Workload, size_text
+
+PLAIN = "plain loop"
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    output: str
+
+
+class Tools:
+    def __init__(self, build: Path, peers: list[str]) -> None:
+        self.wgx = str(build / "bin" / "wgx")
+        self.peers = {PLAIN: [str(build / "tests" / "plain_loop")]}
+        if importlib.util.find_spec("kernel_tuner"):
+            self.peers["Kernel Tuner"] = [sys.executable, str(HERE / "kernel_tuner_peer.py")]
+        self.peers |= {name: shlex.split(command) for name, command in (peer.split("=", 1) for peer in peers)}
+
+    def run(self, name: str, workload: Workload, cache: str, rounds: int = 1) -> Run:
+        command = ([self.wgx, *workload.wgx_arguments(), "--device", "0"] if name == "wgx"
+                   else self.peers[name] + workload.peer_arguments())
+        environment = os.environ | {"XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": f"{cache}/pocl",
+                                    "CUDA_CACHE_PATH": f"{cache}/nvidia", "ROUNDS": str(rounds)}
+        # A driver may still be tearing the last process down.
+        time.sleep(0.15)
+        start = time.perf_counter()
+        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+        seconds = time.perf_counter() - start
+        if done.returncode != 0:
+            sys.exit(f"{name} failed on {workload.kernel}: {done.stderr[-1000:]}")
+        return Run(seconds, done.stdout)
+
+
+def figures_of(plain: Run) -> dict[str, float]:
+    return {name: float(value) for name, value in map(str.split, plain.output.splitlines())}
+
+
+def print_heading(*cells: str) -> None:
+    print()
+    print_row(*cells)
+    print("|---" * len(cells) + "|")
+
+
+def print_row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_runs: int) -> None:
+    names = ["wgx", *tools.peers]
+    print_heading("Seconds, cold / warm", *names, "Plain loop over wgx", "Fastest tuner over wgx")
+    for workload in workloads:
+        cold: dict[str, list[float]] = {name: [] for name in names}
+        warm: dict[str, list[float]] = {name: [] for name in names}
+        with tempfile.TemporaryDirectory() as caches:
+            for repeat in range(cold_runs + warm_runs):
+                for name in names:
+                    run = tools.run(name, workload, f"{caches}/{names.index(name)}-{min(repeat, cold_runs - 1)}")
+                    (cold if repeat < cold_runs else warm)[name].append(run.seconds)
+
+        def ratios(rivals: list[str]) -> str:
+            return " / ".join(f"{min(median(times[name]) for name in rivals) / median(times['wgx']):.1f}"
+                              for times in (cold, warm)) if rivals else "none installed"
+
+        print_row(workload.kernel, *(f"{median(cold[name]):.2f} / {median(warm[name]):.2f}" for name in names),
+                  ratios([PLAIN]), ratios(names[2:]))
+
+
+def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> None:
+    print_heading("Seconds, start-up aside", "wgx, with filling its buffers", PLAIN, "Ratio")
+    for workload in workloads:
+        with tempfile.TemporaryDirectory() as cache:
+            tools.run("wgx", workload, cache)
+            ours = median(json.loads(tools.run("wgx", workload, cache).output)["kernels"][0]["seconds"]
+                          for _ in range(runs))
+            theirs = figures_of(tools.run(PLAIN, workload, cache))["seconds"]
+        print_row(workload.kernel, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
+
+
+def measure_winners(tools: Tools, workloads: list[Workload], runs: int, truth_seconds: float) -> None:
+    print_heading("Winner's true time over the best", "Within 2%", "Median", "Worst", "Winners", "Launches a size")
+    for workload in workloads:
+        with tempfile.TemporaryDirectory() as cache:
+            for name in ("wgx", PLAIN):
+                tools.run(name, workload, cache)
+            rounds = max(3, round(truth_seconds / figures_of(tools.run(PLAIN, workload, cache))["seconds"]))
+            true_times = figures_of(tools.run(PLAIN, workload, cache, rounds))
+            reports = [json.loads(tools.run("wgx", workload, cache).output) for _ in range(runs)]
+        winners = [size_text(report["kernels"][0]["best"]["local"]) for report in reports]
+        best = min(true_times[size_text(size)] for size in workload.sizes)
+        losses = [true_times[winner] / best - 1 for winner in winners]
+        named = ", ".join(f"{size} ({count})" for size, count in Counter(winners).most_common())
+        print_row(workload.kernel, f"{sum(loss <= 0.02 for loss in losses)} of {runs}", f"{median(losses):.1%}",
+                  f"{max(losses):.1%}", named, str(7 * rounds))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("kernels", nargs="*", help="the workloads to run (default: all)")
+    parser.add_argument("--build", type=Path, default=HERE.parents[1] / "build")
+    parser.add_argument("--peer", action="append", default=[], metavar="NAME=COMMAND",
+                        help="another tuner, which takes the arguments that workloads.py describes")
+    parser.add_argument("--cold", type=int, default=1, help="runs with an empty compiler cache; 0 skips the peers")
+    parser.add_argument("--warm", type=int, default=3, help="runs with a full one")
+    parser.add_argument("--winners", type=int, default=20, help="sweeps to hold against the true times")
+    parser.add_argument("--truth", type=float, default=10, help="seconds for measuring each workload's true times")
+    options = parser.parse_args()
+
+    tools = Tools(options.build, options.peer)
+    device = json.loads(subprocess.check_output([tools.wgx, "devices", "--json", "-"]))["devices"][0]
+    print(f"{device['name']}, driver {device['driver_version']}, {os.cpu_count()} cores")
+    short, long = ([each for each in group if each.kernel in (options.kernels or [each.kernel])]
+                   for group in (WORKLOADS, LONG_WORKLOADS if device["type"] == "gpu" else []))
+    if options.cold and short:
+        compare_speed(tools, short, options.cold, options.warm)
+    if options.cold and long:
+        compare_long_kernels(tools, long, options.warm)
+    if options.winners:
+        measure_winners(tools, short + long, options.winners, options.truth)
+
+
+if __name__ == "__main__":
+    main()

@@ -87,8 +87,11 @@ int inspect(const Options& options) {
     const Experiment experiment = experiments_from(options).at(0);
     Engine engine;
     // Guesses are sized for the device that a sweep would use, if there is one.
+    const std::vector<Device> devices = engine.devices();
     const Inspection inspection =
-        engine.inspect(experiment, options.device || engine.devices().empty() ? options.device : "");
+        engine.inspect(experiment, options.device || !devices.empty()
+                                       ? std::optional(choose_device(devices, options.device.value_or("")))
+                                       : std::nullopt);
     if (!inspection.errors.empty()) throw BuildError(inspection.errors);
     if (inspection.problem) print_error(inspection.problem->message);
     return deliver(InspectReport{.kernels = inspection.kernels}, options, inspection.problem ? bad_input : done);

@@ -42,6 +42,9 @@ void add_sweep_flags(CLI::App& command, Options& options) {
     add_flag_with(command, "--compare", flags.compare, "BUFFER=HOW", "elements, sum, min, max, sorted or ignore");
     add_flag_with(command, "--tolerance", flags.tolerance, "FRACTION", "For floats (default: 1e-4; 1e-9 for double)");
     add_flag_with(command, "--timeout", flags.timeout_seconds, "SECONDS", "For one launch (default: 10)");
+    add_flag_with(command, "--budget", flags.budget_seconds, "SECONDS", "For the whole sweep (default: 120 a kernel)");
+    command.add_flag("--thorough", flags.thorough, "Time every size in full, and close results for longer");
+    command.add_flag("--cold-cache", flags.cold_cache, "Empty the device's caches before each launch");
     add_flag_with(command, "--save", options.save_path, "FILE", "Save the set-up as a *.wgx.toml experiment");
     command.add_flag("--allow-races", flags.allow_races, "Run sizes in which the analyzer sees a race");
     command.add_flag("--residency", options.measure_residency, "After timing, count the groups really alive at once");
@@ -126,6 +129,9 @@ void apply_flags(const ExperimentFlags& flags, Experiment& experiment) {
     experiment.reference = flags.reference.value_or(experiment.reference);
     experiment.timeout_seconds = flags.timeout_seconds.value_or(experiment.timeout_seconds);
     experiment.allow_races = experiment.allow_races || flags.allow_races;
+    if (flags.budget_seconds) experiment.budget_seconds = flags.budget_seconds;
+    experiment.thorough = experiment.thorough || flags.thorough;
+    experiment.cold_cache = experiment.cold_cache || flags.cold_cache;
     experiment.seed = flags.seed.value_or(experiment.seed);
     append_all(experiment.defines, flags.defines);
     append_all(experiment.include_folders, flags.include_folders);

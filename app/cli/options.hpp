@@ -31,6 +31,9 @@ struct ExperimentFlags {
     std::optional<double> timeout_seconds;
     std::optional<i64> seed;
     bool allow_races = false;
+    std::optional<double> budget_seconds;
+    bool thorough = false;
+    bool cold_cache = false;
 };
 
 struct Options {

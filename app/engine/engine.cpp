@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
+#include "core/base/clock.hpp"
 #include "core/base/files.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
@@ -39,7 +40,16 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
             }
         }
     }
+    for (KernelSetup& setup : setups)
+        setup.alike_kernels = std::ranges::count_if(setups, [&](const KernelSetup& other) {
+            return other.materials == setup.materials && other.global == setup.global;
+        });
     return setups;
+}
+
+double budget_for(const Experiment& experiment, double seconds_spent, std::size_t kernels_left) {
+    if (!experiment.budget_seconds) return experiment.thorough ? 3600 : 120;
+    return std::max(0.01, (*experiment.budget_seconds - seconds_spent) / static_cast<double>(kernels_left));
 }
 
 Progress share_of(const Progress& progress, const std::string& kernel, std::size_t done, std::size_t kernels) {
@@ -76,10 +86,17 @@ std::vector<Device> Engine::devices(const std::stop_token& stop) {
     return worker_.ask(ListDevices{}).devices;
 }
 
-Inspection Engine::inspect(const Experiment& experiment, const std::optional<std::string>& device,
+void Engine::warm_up(const std::string& device, const std::stop_token& stop) {
+    begin_job(device, stop);
+}
+
+Inspection Engine::inspect(const Experiment& experiment, const std::optional<Device>& device,
                            const std::stop_token& stop) {
     Inspection inspection{.sources = load_source(experiment).files};
-    Bench bench = begin_job(device, stop);
+    Bench bench = begin_job({}, stop);
+    bench.device = device;
+    bench.has_worker = device.has_value();
+    if (device) worker_.set_opening_request(OpenDevice{std::to_string(device->index)});
     try {
         const OpenedExperiment opened = open_experiment(experiment, bench);
         for (const Signature& kernel : opened.kernels)
@@ -109,15 +126,24 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
                      const SweepListener& listener, const std::stop_token& stop) {
     Report report;
     try {
+        const Stopwatch spent;
         Bench bench = begin_job(device, stop);
+        bench.will_launch = true;
         report.device = bench.device.value();
         const std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
-        for (const KernelSetup& setup : setups) {
+        while (report.kernels.size() < setups.size()) {
             const std::size_t done = report.kernels.size();
-            sweep_kernel(setup, bench, report.kernels.emplace_back(), [&](const Progress& progress) {
+            const KernelSetup& setup = setups[done];
+            const ProgressListener show = [&](const Progress& progress) {
                 if (stop.stop_requested()) throw Cancelled();
                 if (listener) listener(report, share_of(progress, setup.signature.name, done, setups.size()));
-            });
+            };
+            try {
+                sweep_kernel(setup, budget_for(setup.experiment, spent.seconds(), setups.size() - done), bench,
+                             report.kernels.emplace_back(), show);
+            } catch (const TimerDistrusted&) {
+                report.kernels.clear();
+            }
         }
     } catch (const BuildError& error) {
         report.errors = error.findings;

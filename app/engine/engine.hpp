@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/engine/helper_process.hpp"
+#include "core/protocol/helper_process.hpp"
 #include "core/report/json_files.hpp"
 #include "core/sweep/sweep.hpp"
 #include "core/sweep/tracing.hpp"
@@ -35,8 +35,12 @@ class Engine {
 public:
     std::vector<Device> devices(const std::stop_token& stop = {});
 
-    /// Launches nothing. With no device, the source is read as a generic one would read it.
-    Inspection inspect(const Experiment& experiment, const std::optional<std::string>& device,
+    /// Opens a device now, so that the first sweep need not wait for that.
+    void warm_up(const std::string& device, const std::stop_token& stop = {});
+
+    /// Launches nothing, and asks the driver only if Clang cannot compile the source. With no device, the source is
+    /// read as a generic one would read it.
+    Inspection inspect(const Experiment& experiment, const std::optional<Device>& device,
                        const std::stop_token& stop = {});
 
     /// `device` is an index or part of a name, or empty for the default. Stopping gives a report too, not an exception.

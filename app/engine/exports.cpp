@@ -1,7 +1,7 @@
 #include "app/engine/exports.hpp"
 
-#include "app/engine/helper_process.hpp"
 #include "core/base/text.hpp"
+#include "core/protocol/helper_process.hpp"
 #include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"
 

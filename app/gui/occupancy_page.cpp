@@ -126,6 +126,7 @@ QWidget* OccupancyPage::makeViews() {
     views->addTab(stacked(chart_, key_, 1), tr("By local size"));
     views->addTab(curves, tr("What if"));
     views->addTab(stacked(advice_, table_, 0), tr("Local memory and table"));
+    connect(views, &QTabWidget::currentChanged, this, &OccupancyPage::invalidate);
     connect(chart_, &OccupancyChart::picked, this, &OccupancyPage::pickRow);
     connect(table_, &TableView::rowPicked, this, &OccupancyPage::pickRow, Qt::QueuedConnection);
     return views;
@@ -181,7 +182,7 @@ void OccupancyPage::refresh() {
     chart_->setReport(*report_);
     show_text(*key_, chart_->key());
     for (WhatIfChart* const chart : whatIfs_) chart->setReport(*report_);
-    table_->setTable(occupancy_table(*report_));
+    table_->setTable(table_->isVisibleTo(this) ? occupancy_table(*report_) : Table{});
     const auto row = std::ranges::find_if(report_->sizes, [&](const OccupancyRow& each) {
         return each.local == current.local && each.parameters == current.parameters;
     });

@@ -1,6 +1,15 @@
 #include "app/gui/page.hpp"
 
+#include "core/base/clock.hpp"
+
 namespace wgx {
+
+Page::Page(Session& session) : session_(session) {
+    resting_.setSingleShot(true);
+    connect(&resting_, &QTimer::timeout, this, [this] {
+        if (stale_) invalidate();
+    });
+}
 
 Page::Exporter Page::exporter() const {
     if (!session_.report() || session_.isSweeping()) return {};
@@ -8,12 +17,18 @@ Page::Exporter Page::exporter() const {
 }
 
 void Page::invalidate() {
-    stale_ = !isVisible();
-    if (!stale_) refresh();
+    stale_ = true;
+    if (!isVisible() || resting_.isActive()) return;
+    const Stopwatch refreshing;
+    stale_ = false;
+    refresh();
+    // With thousands of results a refresh is slow, and must leave most of the time for input and painting.
+    if (const double seconds = refreshing.seconds(); seconds > 0.02 && session_.isSweeping())
+        resting_.start(qRound(5000 * seconds));
 }
 
 void Page::showEvent(QShowEvent* /*event*/) {
-    if (std::exchange(stale_, false)) refresh();
+    if (stale_) invalidate();
 }
 
 }  // namespace wgx

@@ -12,7 +12,7 @@ class Page : public QWidget {
     Q_OBJECT
 
 public:
-    explicit Page(Session& session) : session_(session) {}
+    explicit Page(Session& session);
 
     /// Makes a file's bytes on any thread. Empty if there is nothing to export yet.
     using Exporter = std::function<std::string(ExportFormat)>;
@@ -32,6 +32,7 @@ protected:
 private:
     Session& session_;
     bool stale_ = true;
+    QTimer resting_;
 };
 
 }  // namespace wgx

@@ -153,10 +153,18 @@ void Session::inspect() {
     // A saved report is shown as it was saved, for its source may have changed or gone.
     if (!hasExperiment() || !devices_ || (showsSavedReport_ && !isModified())) return;
     if (!unreadableSettings_.empty()) return setProblem(unreadableSettings_.begin()->second);
-    const auto wanted = device() != nullptr ? std::optional(std::to_string(deviceIndex_)) : std::nullopt;
+    const auto wanted = device() != nullptr ? std::optional(*device()) : std::nullopt;
+    if (wanted)
+        run(
+            deviceJobs_, "warm up",
+            [index = deviceIndex_](Engine& engine, const std::stop_token& stop) {
+                engine.warm_up(std::to_string(index), stop);
+                return [] {};
+            },
+            [](const Problem&) {});
     const u64 number = ++inspections_;
     run(
-        deviceJobs_, "inspect",
+        fileJobs_, "inspect",
         [=, this, experiment = experiment_](Engine& engine, const std::stop_token& stop) {
             return [=, this, inspection = engine.inspect(experiment, wanted, stop)] {
                 if (number != inspections_) return;

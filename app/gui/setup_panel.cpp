@@ -119,10 +119,16 @@ Settings check_settings() {
             {"compare", "Compare", "e.g. partial=sum", "For each output: elements, sum, min, max, sorted or ignore.",
              as_assignments(&Experiment::compare, "BUFFER=sum")},
             {"tolerance", "Tolerance", "1e-4 for float", "The relative difference allowed in floating-point outputs.",
-             as_number<double>(&Experiment::tolerance)},
-            {"timeout", "Timeout (s)", "10", "How long one launch may take.",
-             as_number<double>(&Experiment::timeout_seconds)},
-            {"seed", "Seed", "1", "The same seed gives the same random data.", as_number<i64>(&Experiment::seed)}};
+             as_number<double>(&Experiment::tolerance)}};
+}
+
+Settings timing_settings() {
+    return {
+        {"budget", "Budget (s)", "120 a kernel", "The time for the whole sweep. A space too large for it is searched.",
+         as_number<double>(&Experiment::budget_seconds)},
+        {"timeout", "Timeout (s)", "10", "How long one launch may take.",
+         as_number<double>(&Experiment::timeout_seconds)},
+        {"seed", "Seed", "1", "The same seed gives the same random data.", as_number<i64>(&Experiment::seed)}};
 }
 
 }  // namespace
@@ -141,7 +147,14 @@ SetupPanel::SetupPanel(Session& session) : session_(session) {
     addSettings(build_settings());
     addHeading(tr("Checks"));
     addSettings(check_settings());
-    addRaceChoice();
+    addSwitch("allow-races", tr("Races are intended"), &Experiment::allow_races,
+              tr("Lets a size run, and win, although the analyzer sees a race in it. Its output is still checked."));
+    addHeading(tr("Timing"));
+    addSettings(timing_settings());
+    addSwitch("thorough", tr("Thorough"), &Experiment::thorough,
+              tr("Times every size in full, often enough for an interval, and spends far longer on a close result."));
+    addSwitch("cold-cache", tr("Cold caches"), &Experiment::cold_cache,
+              tr("Empties the device's caches before each launch, as other work between launches would."));
 
     setWidget(page);
     setWidgetResizable(true);
@@ -188,17 +201,15 @@ void SetupPanel::showRangeGuess(SettingField& field) {
     field.setGuess(size, reason);
 }
 
-void SetupPanel::addRaceChoice() {
-    auto* const choice = new QCheckBox(tr("Races are intended"));
-    choice->setObjectName("allow-races");
-    choice->setToolTip(
-        tr("Lets a size run, and win, although the analyzer sees a race in it. Its output is still checked."));
+void SetupPanel::addSwitch(const char* name, const QString& label, bool Experiment::*member, const QString& help) {
+    auto* const choice = new QCheckBox(label);
+    choice->setObjectName(name);
+    choice->setToolTip(help);
     form_->addRow(choice);
-    connect(choice, &QCheckBox::clicked, this, [this](bool allowed) {
-        session_.edit("allow_races", [&](Experiment& experiment) { experiment.allow_races = allowed; });
-    });
+    connect(choice, &QCheckBox::clicked, this,
+            [=, this](bool on) { session_.edit(name, [&](Experiment& experiment) { experiment.*member = on; }); });
     connect(&session_, &Session::experimentReplaced, choice,
-            [=, this] { choice->setChecked(session_.experiment().allow_races); });
+            [=, this] { choice->setChecked(session_.experiment().*member); });
 }
 
 void SetupPanel::addPaddingChoice() {

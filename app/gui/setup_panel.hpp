@@ -22,7 +22,7 @@ private:
     void addHeading(const QString& title);
     void addSettings(const std::vector<Setting>& settings);
     void addPaddingChoice();
-    void addRaceChoice();
+    void addSwitch(const char* name, const QString& label, bool Experiment::*member, const QString& help);
     void showRangeGuess(SettingField& field);
 
     Session& session_;

@@ -46,7 +46,7 @@ void HeatMap::setReport(SharedReport report, Selection selection) {
         const Extent& local = *result.local;
         int& shown = slices_[local[2]].try_emplace({local[0], local[1]}, index).first->second;
         if (rank_of(kernel, result) < rank_of(kernel, kernel.results[shown])) shown = index;
-        if (result.status == Status::ok)
+        if (result.status == Status::ok || result.predicted)
             widestRatio_ = std::clamp(result.median_ns.value_or(0) / fastestNs_, widestRatio_, slowest_ratio_shown);
     }
 }
@@ -56,12 +56,13 @@ void HeatMap::paintCell(QPainter& painter, const QRectF& cell, int index) {
     const Result& result = kernel.results[index];
     const QRectF inner = cell.adjusted(0.5, 0.5, -0.5, -0.5);
     cells_.emplace_back(cell, index);
-    if (result.status == Status::ok) {
+    if (result.status == Status::ok || result.predicted) {
         const double slowdown = result.median_ns.value_or(0) / fastestNs_;
         const QColor colour = magnitude_colour(1 - std::log(slowdown) / std::log(widestRatio_));
         painter.fillRect(inner, colour);
         painter.setPen(ink_on(colour));
-        draw_if_it_fits(painter, inner, QString::number(slowdown, 'f', slowdown < 9.95 ? 1 : 0));
+        draw_if_it_fits(painter, inner,
+                        (result.predicted ? "≈" : "") + QString::number(slowdown, 'f', slowdown < 9.95 ? 1 : 0));
     } else {
         const bool is_fault = result.status != Status::invalid && result.status != Status::skipped;
         painter.fillRect(inner, shade(palette(), 0.1));

@@ -37,8 +37,9 @@ void TimingChart::setReport(SharedReport report) {
             if (!result.median_ns || !result.local) continue;
             const QPointF value(std::log2(result.local->items()), time_position(result.median_ns));
             points_.push_back({{k, r}, &result, value});
-            extremes << value;
-            if (result.status != Status::ok) continue;
+            extremes << value << QPointF(value.x(), time_position(result.low_ns.value_or(*result.median_ns)))
+                     << QPointF(value.x(), time_position(result.high_ns.value_or(*result.median_ns)));
+            if (result.status != Status::ok && !result.predicted) continue;
             double& least = fastest.try_emplace(value.x(), value.y()).first->second;
             least = std::min(least, value.y());
         }
@@ -69,6 +70,10 @@ void TimingChart::paintPoint(QPainter& painter, const Point& point) const {
     const QPointF centre = positionOf(point.value);
     const QColor colour = category_colour(point.selection.kernel);
     painter.setPen(QPen(colour, 1.2));
+    if (result.predicted) {
+        painter.drawText(QRectF(centre - QPointF(8, 8), QSizeF(16, 16)), Qt::AlignCenter, "≈");
+        return;
+    }
     if (result.status != Status::ok) {
         painter.drawLine(centre + QPointF(-4, -4), centre + QPointF(4, 4));
         painter.drawLine(centre + QPointF(-4, 4), centre + QPointF(4, -4));
@@ -126,8 +131,8 @@ void TimingChart::clickedAt(QPointF position) {
 
 QString TimingChart::key() {
     return tr(
-        "Ring: the winner. Filled: tied with it. Cross: wrong or disputed output. Bar: 95% interval, or the range of a "
-        "few samples.");
+        "Ring: the winner. Filled: tied with it. Cross: wrong or disputed. ≈: predicted from a pilot. Bar: 95% "
+        "interval, or range.");
 }
 
 }  // namespace wgx

@@ -1,6 +1,9 @@
 #include "core/analysis/clang.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "core/base/process.hpp"
 #include "core/base/text.hpp"
@@ -40,9 +43,7 @@ ClangOutput compile_once(const std::vector<std::string>& command, const std::str
     return {std::move(clang.output), std::move(clang.errors)};
 }
 
-}  // namespace
-
-ClangOutput run_clang(const std::string& source, const std::string& options, const std::optional<Device>& device) {
+std::vector<std::string> clang_command(const std::string& options, const std::optional<Device>& device) {
     // -O2 without its passes gives IR that is ready to optimise: with aliasing facts, and not marked optnone.
     std::vector<std::string> command = split_words(
         "-x cl -target spir64 -O2 -Xclang -disable-llvm-passes -g -fdebug-compilation-dir=/ -cl-kernel-arg-info "
@@ -54,6 +55,30 @@ ClangOutput run_clang(const std::string& source, const std::string& options, con
         command.emplace_back("-Xclang");
         command.push_back("-cl-ext=-all,+" + join(device->extensions, ",+"));
     }
+    return command;
+}
+
+/// A module is a magic number and then blocks, each of which gives its length in its second word.
+std::vector<ClangOutput> split_modules(std::string_view bitcode) {
+    constexpr std::string_view magic = "BC\xC0\xDE";
+    std::vector<ClangOutput> modules;
+    while (bitcode.starts_with(magic)) {
+        std::size_t end = magic.size();
+        while (end + 8 <= bitcode.size() && !bitcode.substr(end).starts_with(magic)) {
+            std::uint32_t words = 0;
+            std::memcpy(&words, &bitcode[end + 4], sizeof words);
+            end += 8 + std::size_t{4} * words;
+        }
+        modules.push_back({std::string(bitcode.substr(0, end))});
+        bitcode.remove_prefix(std::min(end, bitcode.size()));
+    }
+    return modules;
+}
+
+}  // namespace
+
+ClangOutput run_clang(const std::string& source, const std::string& options, const std::optional<Device>& device) {
+    std::vector<std::string> command = clang_command(options, device);
     const std::string text = device_macros(device) + source;
     ClangOutput output = compile_once(command, text);
     if (output.bitcode.empty() && options.find("-cl-std=") == std::string::npos) {
@@ -62,6 +87,26 @@ ClangOutput run_clang(const std::string& source, const std::string& options, con
         if (ClangOutput newer = compile_once(command, text); !newer.bitcode.empty()) return newer;
     }
     return output;
+}
+
+std::vector<ClangOutput> run_clang_on_each(const std::vector<std::string>& sources, const std::string& options,
+                                           const std::optional<Device>& device) {
+    // The driver would start a process for each input, so all but the last go straight to the compiler proper.
+    std::vector<std::string> command = clang_command(options, device);
+    std::vector<Descriptor> files;
+    for (std::size_t i = 0; i + 1 < sources.size(); ++i) {
+        const int file = files.emplace_back(::memfd_create("source", MFD_CLOEXEC)).get();
+        write_all(file, device_macros(device) + sources[i]);
+        command.insert(command.end(), {"-Xclang", fmt::format("/proc/{}/fd/{}", ::getpid(), file)});
+    }
+    std::vector<ClangOutput> outputs;
+    if (!files.empty()) outputs = split_modules(compile_once(command, device_macros(device) + sources.back()).bitcode);
+    if (outputs.size() == sources.size()) return outputs;
+
+    // Only a run of its own says which failed, and why.
+    outputs.clear();
+    for (const std::string& source : sources) outputs.push_back(run_clang(source, options, device));
+    return outputs;
 }
 
 }  // namespace wgx

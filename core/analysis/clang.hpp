@@ -13,4 +13,8 @@ struct ClangOutput {
 /// Compiles OpenCL C to unoptimised SPIR bitcode with debug lines, with the extensions and macros of `device`.
 ClangOutput run_clang(const std::string& source, const std::string& options, const std::optional<Device>& device);
 
+/// The same for many sources at once, since starting Clang takes far longer than compiling a kernel.
+std::vector<ClangOutput> run_clang_on_each(const std::vector<std::string>& sources, const std::string& options,
+                                           const std::optional<Device>& device);
+
 }  // namespace wgx

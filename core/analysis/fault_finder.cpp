@@ -59,7 +59,7 @@ void FaultFinder::check_bounds(const Machine& machine, const Operation& operatio
         }
         overrun.first = finding_at(site.place, "out-of-bounds",
                                    fmt::format("{} {} {}", item_name(machine, item.lane), verb_of(site.kind), what));
-        overrun.buffer = region.name;
+        overrun.first.buffer = region.name;
     }
 }
 
@@ -176,7 +176,7 @@ std::vector<Finding> FaultFinder::findings() const {
     for (const auto& [region, overrun] : overruns_) {
         all.push_back(overrun.first);
         if (overrun.needed_elements > 0)
-            all.back().message += fmt::format("; {} needs at least {}", overrun.buffer, overrun.needed_elements);
+            all.back().message += fmt::format("; {} needs at least {}", overrun.first.buffer, overrun.needed_elements);
     }
     // A race explains a read that comes before its write, so it goes first.
     for (const bool races : {true, false})

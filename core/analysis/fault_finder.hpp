@@ -40,7 +40,6 @@ private:
 
     struct Overrun {
         Finding first;
-        std::string buffer;
         i64 needed_elements = 0;
     };
 

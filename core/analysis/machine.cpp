@@ -41,8 +41,7 @@ Machine::Machine(const Code& code, const Signature& kernel, const Launch& launch
     regions_.emplace_back();
     for (std::size_t i = 0; i < code.arguments.size(); ++i) {
         const BoundArgument& argument = launch.arguments.at(i);
-        regions_.emplace_back(argument, kernel.arguments.at(i).in_constant_memory,
-                              argument.contents.data == 0 ? nullptr : blobs(argument.contents.data));
+        regions_.emplace_back(argument, kernel.arguments.at(i).in_constant_memory, blobs);
         for (const auto& [part, slot] : code.arguments[i]) {
             const u64 value =
                 argument.kind == ArgumentKind::sampler ? argument.value.at(0) : value_at(argument.value, part);

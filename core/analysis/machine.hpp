@@ -9,7 +9,6 @@ namespace wgx {
 
 using Lanes = std::vector<std::uint32_t>;
 using Position = std::array<i64, 3>;
-using BlobSource = std::function<Blob(BlobId)>;
 
 /// One execution of an access by the active work-items of a group, within one region.
 struct Operation {

@@ -1,11 +1,10 @@
 #include "core/analysis/region.hpp"
 
 #include "core/analysis/numbers.hpp"
-#include "core/experiment/contents.hpp"
 
 namespace wgx {
 
-Region::Region(const BoundArgument& argument, bool is_constant, Blob data)
+Region::Region(const BoundArgument& argument, bool is_constant, BlobSource blobs)
     : name(argument.name),
       bytes(argument.contents.bytes()),
       element_bytes(std::max<i64>(1, argument.contents.layout.size)),
@@ -13,7 +12,7 @@ Region::Region(const BoundArgument& argument, bool is_constant, Blob data)
       is_argument(true),
       is_written(argument.written || argument.kind == ArgumentKind::local),
       contents_(argument.contents),
-      data_(std::move(data)) {
+      blobs_(std::move(blobs)) {
     if (is_constant) space = Space::constant;
     if (argument.image) space = Space::image;
     if (argument.kind == ArgumentKind::local) space = Space::local;
@@ -56,7 +55,7 @@ void Region::fill(i64 number, Page& page) const {
     const i64 first = start / element_bytes;
     const i64 end = std::min(contents_.count, ceil_div(start + page_bytes, element_bytes));
     std::vector<std::byte> elements((end - first) * element_bytes);
-    generate(contents_, data_ ? std::string_view(*data_) : std::string_view(), first, elements);
+    generate(contents_, blobs_, first, elements);
     const i64 skipped = start - first * element_bytes;
     std::memcpy(page.data(), &elements[skipped], std::min(page_bytes, std::ssize(elements) - skipped));
 }

@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "core/analysis/code.hpp"
+#include "core/experiment/contents.hpp"
 
 namespace wgx {
 
@@ -38,7 +39,7 @@ private:
 class Region {
 public:
     Region() = default;
-    Region(const BoundArgument& argument, bool is_constant, Blob data);
+    Region(const BoundArgument& argument, bool is_constant, BlobSource blobs);
     Region(const Variable& variable, const Bytes& initial, i64 lanes);
 
     std::string name = "a null or wild pointer";
@@ -99,7 +100,7 @@ private:
     Bytes initial_;
     PageTable<Page> pages_;
     Contents contents_;
-    Blob data_;
+    BlobSource blobs_;
 };
 
 }  // namespace wgx

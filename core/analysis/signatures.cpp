@@ -119,28 +119,33 @@ Layout layout_of(const Node& type) {
     return layout.size == 0 ? Layout::of(Scalar::uint8) : layout;
 }
 
-bool only_reads(ir::Value call, ir::Value pointer) {
-    const std::string name = ir::callee(call);
-    if (name.starts_with("async_work_group") || name.starts_with("llvm.mem")) return LLVMGetOperand(call, 0) != pointer;
-    return name.starts_with("vload") || name == "prefetch" || name == "printf";
+bool only_reads(ir::Value user, ir::Value pointer) {
+    const std::string name = ir::callee(user);
+    if (name.starts_with("async_work_group") || name.starts_with("llvm.mem")) return LLVMGetOperand(user, 0) != pointer;
+    return ir::opcode(user) == LLVMLoad || name.starts_with("vload") || name == "prefetch" || name == "printf";
 }
 
-/// `const` neither promises nor is needed, so this follows the pointer. One that escapes counts as written.
-bool may_write_through(ir::Value pointer, std::set<ir::Value>& seen) {
-    if (!seen.insert(pointer).second) return false;
-    return std::ranges::any_of(ir::users(pointer), [&](ir::Value user) {
-        switch (ir::opcode(user)) {
-            case LLVMLoad:
-            case LLVMICmp: return false;
-            case LLVMCall: return !only_reads(user, pointer);
-            case LLVMGetElementPtr:
-            case LLVMBitCast:
-            case LLVMAddrSpaceCast:
-            case LLVMPHI:
-            case LLVMSelect: return may_write_through(user, seen);
-            default: return true;
+bool only_writes(ir::Value user, ir::Value pointer) {
+    return (ir::opcode(user) == LLVMStore && LLVMGetOperand(user, 0) != pointer) ||
+           ir::callee(user).starts_with("vstore");
+}
+
+/// `const` neither promises nor is needed, so this follows the pointer. One that escapes fails any `test`.
+bool all_uses(ir::Value pointer, bool (*test)(ir::Value user, ir::Value pointer)) {
+    std::set<ir::Value> seen{pointer};
+    for (std::vector open{pointer}; !open.empty();) {
+        const ir::Value value = open.back();
+        open.pop_back();
+        for (const ir::Value user : ir::users(value)) {
+            constexpr std::array derives{LLVMGetElementPtr, LLVMBitCast, LLVMAddrSpaceCast, LLVMPHI, LLVMSelect};
+            if (std::ranges::count(derives, ir::opcode(user)) > 0) {
+                if (seen.insert(user).second) open.push_back(user);
+            } else if (ir::opcode(user) != LLVMICmp && !test(user, value)) {
+                return false;
+            }
         }
-    });
+    }
+    return true;
 }
 
 void add_local_arrays(ir::Value user, std::set<ir::Value>& seen, std::vector<LocalArray>& arrays) {
@@ -181,14 +186,15 @@ Signature read_signature(ir::Value kernel) {
         } else if (base.starts_with("image") && base.ends_with("_t") && access.at(i).string() != "none") {
             argument = {argument.name, base, ArgumentKind::image};
             argument.written = access[i].string() != "read_only";
+            argument.read = access[i].string() != "write_only";
         } else if (base == "sampler_t") {
             argument.kind = ArgumentKind::sampler;
         } else if (const i64 space = spaces.at(i).integer(); space != ir::private_space) {
-            std::set<ir::Value> seen;
             argument.kind = space == ir::local_space ? ArgumentKind::local : ArgumentKind::buffer;
             argument.layout = layout_of(type.resolved().base_type());
             argument.in_constant_memory = space == ir::constant_space;
-            argument.written = space == ir::global_space && may_write_through(LLVMGetParam(kernel, i), seen);
+            argument.written = space == ir::global_space && !all_uses(LLVMGetParam(kernel, i), only_reads);
+            argument.read = !all_uses(LLVMGetParam(kernel, i), only_writes);
         } else {
             argument.layout = layout_of(type);
         }

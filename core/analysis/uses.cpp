@@ -52,6 +52,31 @@ unsigned scaled_axes(const std::vector<ir::Value>& instructions, const Dependenc
     return axes;
 }
 
+/// The operands whose values can change how long an instruction takes on a GPU, or what runs after it.
+std::vector<ir::Value> steering_operands(ir::Value instruction) {
+    for (const bool written : {true, false})
+        if (auto address = address_operands(instruction, written); !address.empty()) return address;
+    const LLVMOpcode opcode = ir::opcode(instruction);
+    const std::string name = ir::callee(instruction);
+    constexpr std::array steady_calls{"fma", "mad", "min", "max", "fmin", "fmax", "fabs", "clamp", "dot"};
+    const bool is_steady_call = name.starts_with("llvm.") || std::ranges::count(steady_calls, name) > 0;
+    const bool steers = opcode == LLVMBr || opcode == LLVMSwitch || (opcode >= LLVMUDiv && opcode <= LLVMFRem) ||
+                        (opcode == LLVMCall && !is_steady_call);
+    return steers ? ir::operands(instruction) : std::vector<ir::Value>{};
+}
+
+bool outputs_steer_work(const KernelCode& kernel, const std::vector<ir::Value>& instructions) {
+    Sources::Set outputs;
+    for (std::size_t i = 0; i < kernel.signature.arguments.size(); ++i) {
+        if (i == outputs.size()) return true;
+        outputs[i] = kernel.signature.arguments[i].written;
+    }
+    return std::ranges::any_of(instructions, [&](ir::Value instruction) {
+        return std::ranges::any_of(steering_operands(instruction),
+                                   [&](ir::Value each) { return (kernel.dependencies.of(each).data & outputs).any(); });
+    });
+}
+
 }  // namespace
 
 bool sees_groups(const KernelCode& kernel) {
@@ -71,6 +96,7 @@ KernelUses find_uses(KernelCode& kernel) {
     const std::vector<ir::Value> instructions = ir::instructions(kernel.function);
     KernelUses uses{.dimensions = std::max(1, static_cast<int>(std::bit_width(all.id_axes()))),
                     .sees_groups = sees_groups(kernel),
+                    .outputs_steer_work = outputs_steer_work(kernel, instructions),
                     .scalars = find_scalar_uses(kernel),
                     .buffers = find_buffer_uses(kernel)};
     for (const ir::Value instruction : instructions) {

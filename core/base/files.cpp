@@ -1,8 +1,10 @@
 #include "core/base/files.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -42,7 +44,30 @@ std::string read_text_file(const fs::path& path, i64 limit_bytes) {
     return text;
 }
 
-void write_file(const fs::path& path, std::string_view contents) {
+OpenFile::OpenFile(fs::path path)
+    : path_(std::move(path)), file_(::open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    struct stat status {};
+    if (!file_ || ::fstat(file_.get(), &status) != 0)
+        throw InputError("cannot read {}: {}", path_.string(), last_system_error());
+    if (!S_ISREG(status.st_mode)) throw InputError("cannot read {}: it is not a regular file", path_.string());
+    size_ = status.st_size;
+    identity_ = fmt::format("{} {} {} {}.{}", status.st_dev, status.st_ino, size_, status.st_ctim.tv_sec,
+                            status.st_ctim.tv_nsec);
+}
+
+std::string OpenFile::read(i64 offset, i64 length) const {
+    std::string bytes(std::clamp<i64>(size_ - offset, 0, length), '\0');
+    for (i64 done = 0; done < std::ssize(bytes);) {
+        const i64 count = ::pread(file_.get(), &bytes[done], bytes.size() - done, offset + done);
+        if (count <= 0)
+            throw InputError("cannot read {}: {}", path_.string(),
+                             count == 0 ? "it has shrunk since it was opened" : last_system_error());
+        done += count;
+    }
+    return bytes;
+}
+
+void write_file(const fs::path& path, std::string_view contents, Durability durability) {
     std::error_code absent;
     const fs::file_status old = fs::status(path, absent);
     // A pipe or a device, such as /dev/stdout, must be written to and not replaced.
@@ -53,7 +78,8 @@ void write_file(const fs::path& path, std::string_view contents) {
     const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
     if (file && fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), absent);
     if (file && write_all(file.get(), contents) &&
-        (in_place || (::fsync(file.get()) == 0 && ::rename(draft.c_str(), target.c_str()) == 0)))
+        (in_place || ((durability == Durability::cache || ::fsync(file.get()) == 0) &&
+                      ::rename(draft.c_str(), target.c_str()) == 0)))
         return;
     const std::string cause = last_system_error();
     if (!in_place) fs::remove(draft, absent);

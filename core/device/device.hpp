@@ -36,6 +36,7 @@ struct Device {
     i64 max_buffer_bytes = 0;
     i64 max_constant_buffer_bytes = 0;
     i64 cache_line_bytes = 0;
+    i64 cache_bytes = 0;
     i64 native_float_lanes = 1;
     i64 timer_resolution_ns = 1;
     int address_bits = 64;
@@ -48,9 +49,11 @@ struct Device {
 
     WGX_FIELDS(index, name, vendor, platform, version, language_version, driver_version, type, compute_units, clock_mhz,
                max_work_group_size, max_work_item_sizes, non_uniform_groups, local_memory_bytes, dedicated_local_memory,
-               global_memory_bytes, max_buffer_bytes, max_constant_buffer_bytes, cache_line_bytes, native_float_lanes,
-               timer_resolution_ns, address_bits, supports_images, extensions, architecture, warp_size)
+               global_memory_bytes, max_buffer_bytes, max_constant_buffer_bytes, cache_line_bytes, cache_bytes,
+               native_float_lanes, timer_resolution_ns, address_bits, supports_images, extensions, architecture,
+               warp_size)
     bool has_extension(std::string_view extension) const;
+    bool is_pocl() const { return platform == "Portable Computing Language"; }
     bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }
 };
 

@@ -94,4 +94,11 @@ i64 largest_group(const Device& device, const KernelLimits& limits) {
     return device.is_nvidia() ? device.max_work_group_size : limits.max_work_group_size;
 }
 
+std::string pocl_specialisation(const Launch& launch) {
+    constexpr i64 small_grid_limit = 65535;
+    const Extent& local = launch.local.value();
+    return fmt::format("{}-{}-{}-goffs0{}", local[0], local[1], local[2],
+                       std::max(launch.global[0], launch.global[1]) < small_grid_limit ? "-smallgrid" : "");
+}
+
 }  // namespace wgx

@@ -18,9 +18,7 @@ LoadedData Materials::load(const std::string& path, const Layout& layout) {
     const std::scoped_lock lock(mutex_);
     for (const auto& [known_path, known_layout, data] : loaded_)
         if (known_path == path && known_layout == layout) return data;
-    std::string bytes = read_data_file(path, layout);
-    const i64 size = std::ssize(bytes);
-    return std::get<LoadedData>(loaded_.emplace_back(path, layout, LoadedData{blobs_.add(std::move(bytes)), size}));
+    return std::get<LoadedData>(loaded_.emplace_back(path, layout, load_data_file(path, layout, blobs_)));
 }
 
 Number Binder::evaluate_here(std::string_view text) {

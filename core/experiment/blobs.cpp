@@ -9,13 +9,21 @@ BlobId hash_bytes(std::string_view bytes) {
 BlobId BlobStore::add(std::string bytes) {
     const BlobId id = hash_bytes(bytes);
     const std::scoped_lock lock(mutex_);
-    if (!blobs_.contains(id)) blobs_[id] = std::make_shared<const std::string>(std::move(bytes));
+    blobs_.try_emplace(id, Blob{std::move(bytes)});
     return id;
 }
 
-Blob BlobStore::get(BlobId id) const {
+BlobId BlobStore::add(std::shared_ptr<const OpenFile> file, i64 start) {
+    const BlobId id = hash_bytes(fmt::format("{} from {}", file->identity(), start));
     const std::scoped_lock lock(mutex_);
-    return blobs_.at(id);
+    blobs_.try_emplace(id, Blob{{}, std::move(file), start});
+    return id;
+}
+
+std::string BlobStore::read(BlobId id, i64 offset, i64 length) const {
+    const std::scoped_lock lock(mutex_);
+    const Blob& blob = blobs_.at(id);
+    return blob.file ? blob.file->read(blob.start + offset, length) : blob.bytes.substr(offset, length);
 }
 
 }  // namespace wgx

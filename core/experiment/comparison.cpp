@@ -98,7 +98,8 @@ std::vector<std::byte> sorted_elements(const Layout& layout, std::span<const std
 }
 
 std::optional<std::string> column_difference(const std::string& name, const std::string& suffix, Comparison comparison,
-                                             double tolerance, const Column& reference, const Column& actual) {
+                                             double tolerance, const Column& reference, const Column& actual,
+                                             BufferPart part) {
     if (is_fold(comparison)) {
         const Folded wanted = fold(reference, comparison);
         const Folded got = fold(actual, comparison);
@@ -116,11 +117,11 @@ std::optional<std::string> column_difference(const std::string& name, const std:
         const Number a = reference[i];
         const Number b = actual[i];
         if (!agree(a, b, tolerance, typical) && count++ == 0)
-            first = fmt::format("{}[{}]{} is {}, not {}", name, i, suffix, value_text(b), value_text(a));
+            first = fmt::format("{}[{}]{} is {}, not {}", name, part.first + i, suffix, value_text(b), value_text(a));
     }
     if (count == 0) return std::nullopt;
-    return fmt::format("{} ({}{} of {} differ)", first, i < reference.size() ? "at least " : "", count,
-                       reference.size());
+    const i64 whole = std::max(part.whole_count, reference.size());
+    return fmt::format("{} ({}{} of {} differ)", first, part.first + i < whole ? "at least " : "", count, whole);
 }
 
 }  // namespace
@@ -132,11 +133,8 @@ double default_tolerance(Scalar scalar) {
 
 std::optional<std::string> find_difference(const std::string& name, const Layout& layout, Comparison comparison,
                                            std::optional<double> tolerance, std::span<const std::byte> reference,
-                                           std::span<const std::byte> actual) {
+                                           std::span<const std::byte> actual, BufferPart part) {
     if (comparison == Comparison::ignore) return std::nullopt;
-    if (reference.size() != actual.size() && !is_fold(comparison))
-        return fmt::format("{} has {} elements, not {}", name, actual.size() / layout.size,
-                           reference.size() / layout.size);
     if (comparison == Comparison::sorted)
         return find_difference("sorted, " + name, layout, Comparison::elements, tolerance,
                                sorted_elements(layout, reference), sorted_elements(layout, actual));
@@ -145,9 +143,10 @@ std::optional<std::string> find_difference(const std::string& name, const Layout
             std::string suffix = member.name.empty() ? "" : "." + member.name;
             if (member.count > 1) suffix += fmt::format("[{}]", component);
             const i64 offset = member.offset_of(component);
-            if (auto difference = column_difference(
-                    name, suffix, comparison, tolerance.value_or(default_tolerance(member.scalar)),
-                    {reference, layout.size, offset, member.scalar}, {actual, layout.size, offset, member.scalar}))
+            if (auto difference =
+                    column_difference(name, suffix, comparison, tolerance.value_or(default_tolerance(member.scalar)),
+                                      {reference, layout.size, offset, member.scalar},
+                                      {actual, layout.size, offset, member.scalar}, part))
                 return difference;
         }
     return std::nullopt;

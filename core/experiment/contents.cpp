@@ -61,14 +61,13 @@ void generate_series(const Contents& contents, const Series& series, i64 first, 
 
 }  // namespace
 
-void generate(const Contents& contents, std::string_view data, i64 first, std::span<std::byte> out) {
+void generate(const Contents& contents, const BlobSource& blobs, i64 first, std::span<std::byte> out) {
     const i64 size = contents.layout.size;
-    if (contents.data != 0) {
-        for_each_element(contents, first, out, [&](i64 index, std::byte* element) {
-            std::memcpy(element, data.data() + index * size, size);
+    if (contents.data != 0 && contents.transposed_rows == 0) return blobs(contents.data, first * size, out);
+    if (contents.data != 0)
+        return for_each_element(contents, first, out, [&](i64 index, std::byte* element) {
+            blobs(contents.data, index * size, std::span(element, size));
         });
-        return;
-    }
     if (contents.element.empty()) {
         std::memset(out.data(), 0, out.size());
     } else {
@@ -78,15 +77,12 @@ void generate(const Contents& contents, std::string_view data, i64 first, std::s
     for (const Series& series : contents.series) generate_series(contents, series, first, out);
 }
 
-void generate_in_parallel(const Contents& contents, std::string_view data, i64 first, std::span<std::byte> out) {
-    constexpr i64 bytes_worth_a_thread = 1 << 21;
+void generate_in_parallel(const Contents& contents, const BlobSource& blobs, i64 first, std::span<std::byte> out) {
     const i64 size = contents.layout.size;
-    const i64 count = std::ssize(out) / size;
-    const i64 share = ceil_div(bytes_worth_a_thread, size);
-    parallel_for(ceil_div(count, share), [&](std::size_t part) {
-        const i64 start = static_cast<i64>(part) * share;
-        generate(contents, data, first + start, out.subspan(start * size, std::min(share, count - start) * size));
-    });
+    const auto fill = [&](i64 start, i64 count) {
+        generate(contents, blobs, first + start / size, out.subspan(start, count));
+    };
+    parallel_for_bytes(std::ssize(out), fill, size);
 }
 
 }  // namespace wgx

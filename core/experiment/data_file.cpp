@@ -12,6 +12,7 @@ namespace wgx {
 namespace {
 
 constexpr i64 max_data_file_bytes = i64{16} << 30;
+constexpr i64 max_npy_header_bytes = 4096;
 constexpr std::string_view npy_magic = "\x93NUMPY";
 
 struct NpyArray {
@@ -20,14 +21,16 @@ struct NpyArray {
     bool fortran_order = false;
     std::vector<i64> shape;
     i64 count = 1;
-    std::string_view data;
+    /// Where the values start in the file.
+    i64 start = 0;
 };
 
-NpyArray parse_npy(std::string_view file) {
+/// `file` need hold only the header.
+NpyArray parse_npy(std::string_view file, i64 file_bytes) {
     const std::size_t length_bytes = file.size() > 6 && file[6] == 1 ? 2 : 4;
     std::uint32_t length = 0;
     if (file.size() >= 12) std::memcpy(&length, file.data() + 8, length_bytes);
-    if (length == 0 || length > 4096 || 8 + length_bytes + length > file.size())
+    if (length == 0 || length > max_npy_header_bytes || 8 + length_bytes + length > file.size())
         throw InputError("its NumPy header is damaged");
     const std::string header(file.substr(8 + length_bytes, length));
 
@@ -40,7 +43,7 @@ NpyArray parse_npy(std::string_view file) {
 
     NpyArray array{.big_endian = type[1] == ">",
                    .fortran_order = contains_word(header, "True"),
-                   .data = file.substr(8 + length_bytes + length)};
+                   .start = static_cast<i64>(8 + length_bytes + length)};
     const char family = type.str(2)[0];
     const int bytes = std::stoi(type.str(2).substr(1)) / (family == 'c' ? 2 : 1);
     array.scalar = family == 'f' || family == 'c' ? real_scalar(bytes) : integer_scalar(bytes, family == 'i');
@@ -51,13 +54,13 @@ NpyArray parse_npy(std::string_view file) {
         array.shape.push_back(2);
     }
     for (const i64 size : array.shape) array.count = checked_multiply(array.count, size);
-    if (checked_multiply(array.count, bytes) != std::ssize(array.data))
-        throw InputError("its header promises {} values, but it holds {} bytes", array.count, array.data.size());
+    if (checked_multiply(array.count, bytes) != file_bytes - array.start)
+        throw InputError("its header promises {} values, but it holds {} bytes", array.count, file_bytes - array.start);
     return array;
 }
 
 /// The `index`-th value in C order.
-Number npy_value(const NpyArray& array, i64 index) {
+Number npy_value(const NpyArray& array, std::string_view data, i64 index) {
     if (array.fortran_order) {
         i64 stored = 0;
         for (auto size = array.shape.rbegin(); size != array.shape.rend(); index /= *size++)
@@ -66,12 +69,13 @@ Number npy_value(const NpyArray& array, i64 index) {
     }
     const int size = size_of(array.scalar);
     std::array<std::byte, 8> bytes{};
-    std::memcpy(bytes.data(), array.data.data() + index * size, size);
+    std::memcpy(bytes.data(), data.data() + index * size, size);
     if (array.big_endian) std::reverse(bytes.begin(), bytes.begin() + size);
     return load_scalar(array.scalar, bytes.data());
 }
 
-std::string npy_elements(const NpyArray& array, Layout layout) {
+/// Nothing if the file's own bytes are already right.
+std::optional<std::string> converted_elements(const NpyArray& array, const OpenFile& file, Layout layout) {
     // An array of four columns for a 3-vector includes the padding, as PyOpenCL stores it.
     if (!layout.is_struct() && layout.members[0].count == 3 && !array.shape.empty() && array.shape.back() == 4)
         layout.members[0].count = 4;
@@ -81,13 +85,18 @@ std::string npy_elements(const NpyArray& array, Layout layout) {
         throw InputError("it holds {} values, which is not a multiple of the {} in an element", array.count,
                          per_element);
 
+    if (!array.big_endian && !array.fortran_order && per_element * size_of(array.scalar) == layout.size &&
+        std::ranges::count(layout.members, array.scalar, &Member::scalar) == std::ssize(layout.members))
+        return std::nullopt;
+
+    const std::string data = file.read(array.start, file.size());
     std::string elements(array.count / per_element * layout.size, '\0');
     i64 index = 0;
     for (const auto bytes = std::as_writable_bytes(std::span(elements)); index < array.count;) {
         std::byte* const element = &bytes[index / per_element * layout.size];
         for (const Member& member : layout.members)
             for (i64 component = 0; component < member.count; ++component) {
-                const Number value = npy_value(array, index++);
+                const Number value = npy_value(array, data, index++);
                 if (member.scalar != array.scalar) require_fit(member.scalar, value);
                 store_scalar(member.scalar, value, element + member.offset_of(component));
             }
@@ -97,21 +106,28 @@ std::string npy_elements(const NpyArray& array, Layout layout) {
 
 }  // namespace
 
-std::string read_data_file(const std::string& path, const Layout& layout) {
-    std::string bytes = read_file(path, max_data_file_bytes);
+LoadedData load_data_file(const std::string& path, const Layout& layout, BlobStore& blobs) {
+    const auto file = std::make_shared<const OpenFile>(path);
     try {
-        if (bytes.starts_with(npy_magic)) {
-            bytes = npy_elements(parse_npy(bytes), layout);
+        if (file->size() > max_data_file_bytes)
+            throw InputError("it is larger than the limit of {}", format_bytes(max_data_file_bytes));
+        i64 start = 0;
+        std::optional<std::string> converted;
+        if (const std::string head = file->read(0, 2 * max_npy_header_bytes); head.starts_with(npy_magic)) {
+            const NpyArray array = parse_npy(head, file->size());
+            start = array.start;
+            converted = converted_elements(array, *file, layout);
         } else if (std::regex_search(path, std::regex(R"(\.(npy|npz|csv|txt)$)", std::regex::icase))) {
             throw InputError("it is neither a single NumPy array nor raw bytes; write it with numpy.save()");
         }
-        if (bytes.empty()) throw InputError("it holds no data");
-        if (std::ssize(bytes) % layout.size != 0)
-            throw InputError("its {} bytes are not a whole number of {}-byte elements", bytes.size(), layout.size);
+        const i64 bytes = converted ? std::ssize(*converted) : file->size() - start;
+        if (bytes == 0) throw InputError("it holds no data");
+        if (bytes % layout.size != 0)
+            throw InputError("its {} bytes are not a whole number of {}-byte elements", bytes, layout.size);
+        return {converted ? blobs.add(std::move(*converted)) : blobs.add(file, start), bytes};
     } catch (const InputError& error) {
         throw InputError("cannot use {}: {}", path, error.what());
     }
-    return bytes;
 }
 
 }  // namespace wgx

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <string>
-
-#include "core/experiment/signature.hpp"
+#include "core/experiment/spec.hpp"
 
 namespace wgx {
 
-/// The elements in a raw or NumPy `.npy` file, as the device lays them out. An array of another numeric type,
-/// byte order or Fortran order is converted. Throws InputError for anything that could be misread.
-std::string read_data_file(const std::string& path, const Layout& layout);
+/// Adds the elements in a raw or NumPy `.npy` file to `blobs`, as the device lays them out. An array of another numeric
+/// type, byte order or Fortran order is converted. Throws InputError for anything that could be misread.
+LoadedData load_data_file(const std::string& path, const Layout& layout, BlobStore& blobs);
 
 }  // namespace wgx

@@ -58,11 +58,12 @@ void validate(const Experiment& experiment) {
             if (values.empty()) throw InputError("{} has no values; give at least one", name);
         }
     });
-    blaming("timeout", "timeout", [&] {
-        if (!(experiment.timeout_seconds > 0) || experiment.timeout_seconds > 86400)
-            throw InputError("{} is out of range; give more than 0 and at most 86400 seconds",
-                             experiment.timeout_seconds);
-    });
+    for (const auto& [setting, seconds] :
+         {std::pair("timeout", experiment.timeout_seconds), std::pair("budget", experiment.budget_seconds.value_or(1))})
+        if (!(seconds > 0) || seconds > 86400)
+            blaming(setting, setting, [given = seconds] {
+                throw InputError("{} is out of range; give more than 0 and at most 86400 seconds", given);
+            });
     blaming("tolerance", "tolerance", [&] {
         if (experiment.tolerance && (!(*experiment.tolerance >= 0) || *experiment.tolerance >= 1))
             throw InputError("{} is out of range; give a fraction from 0 up to 1, such as 1e-4", *experiment.tolerance);

@@ -60,9 +60,16 @@ struct Experiment {
     /// Lets a size run, and win, although the analyzer sees a race in it.
     bool allow_races = false;
 
+    /// For the whole sweep. Without it, each kernel has a generous one.
+    std::optional<double> budget_seconds;
+    /// Launches every size in full and often enough for an interval, and spends far longer on a close result.
+    bool thorough = false;
+    /// Empties the device's caches before each launch.
+    bool cold_cache = false;
+
     WGX_FIELDS(folder, source, before, after, kernels, description, global, local, padding, parameters, where,
                arguments, seed, defines, include_folders, options, reference, compare, expected, tolerance,
-               timeout_seconds, allow_races)
+               timeout_seconds, allow_races, budget_seconds, thorough, cold_cache)
     bool operator==(const Experiment&) const = default;
 
     /// `path` as seen from the current folder.

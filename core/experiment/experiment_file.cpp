@@ -34,6 +34,9 @@ void for_each_setting(E& experiment, Visit visit) {
     visit("tolerance", experiment.tolerance);
     visit("timeout", experiment.timeout_seconds);
     visit("allow_races", experiment.allow_races);
+    visit("budget", experiment.budget_seconds);
+    visit("thorough", experiment.thorough);
+    visit("cold_cache", experiment.cold_cache);
     visit("seed", experiment.seed);
     visit("parameters", experiment.parameters);
     visit("arguments", experiment.arguments);
@@ -106,7 +109,9 @@ Experiment parse_experiment(const std::string& text, const std::string& path) {
     } catch (const toml::parse_error& error) {
         throw InputError("{}:{}: {}", path, error.source().begin.line, error.description());
     }
-    if (const toml::node* const format = table.get("format"); format && format->value_or(0) != experiment_format)
+    const toml::node* const format = table.get("format");
+    if (format != nullptr && !format->is_integer()) refuse(*format, "expected a whole number, as in format = 1");
+    if (format != nullptr && format->value_or(0) != experiment_format)
         refuse(*format, fmt::format("this version reads experiments of format {} only; a later one needs a later "
                                     "Work-Group Explorer",
                                     experiment_format));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -94,8 +95,10 @@ struct BoundArgument {
     Contents contents;
     std::optional<ImageShape> image;
     bool written = false;
+    /// Whether what an earlier launch left in it can change a launch's time.
+    bool affects_time = true;
 
-    WGX_FIELDS(name, kind, value, contents, image, written)
+    WGX_FIELDS(name, kind, value, contents, image, written, affects_time)
     bool has_memory() const { return kind == ArgumentKind::buffer || kind == ArgumentKind::image; }
 };
 
@@ -111,5 +114,12 @@ struct Launch {
 
     WGX_FIELDS(program, kernel, global, local, arguments)
 };
+
+inline bool same_arguments(const Launch& a, const Launch& b) {
+    return a.program == b.program &&
+           std::ranges::equal(a.arguments, b.arguments, [](const BoundArgument& x, const BoundArgument& y) {
+               return x.value == y.value && x.contents == y.contents;
+           });
+}
 
 }  // namespace wgx

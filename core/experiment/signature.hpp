@@ -51,8 +51,10 @@ struct Argument {
     bool in_constant_memory = false;
     /// False only where it is certain that the kernel never writes it.
     bool written = false;
+    /// Likewise.
+    bool read = true;
 
-    WGX_FIELDS(name, type, kind, layout, in_constant_memory, written)
+    WGX_FIELDS(name, type, kind, layout, in_constant_memory, written, read)
     bool operator==(const Argument&) const = default;
 
     bool is_image_array() const { return type.find("array") != std::string::npos; }

@@ -230,7 +230,8 @@ Contents bind_contents(const Layout& layout, const std::string& spec, const Spec
 }
 
 BoundArgument bind_spec(const Argument& argument, const std::string& spec, const SpecContext& context) {
-    BoundArgument bound{.name = argument.name, .kind = argument.kind, .written = argument.written};
+    BoundArgument bound{
+        .name = argument.name, .kind = argument.kind, .written = argument.written, .affects_time = argument.read};
     const SpecCall call = parse_spec_call(spec).value_or(SpecCall{});
     const auto require_form = [&](bool holds) {
         if (!holds)

@@ -91,11 +91,14 @@ struct KernelUses {
     unsigned task_axes = 0;
     /// The axes along which it uses local ids and no others, so that a second group would only repeat the first.
     unsigned one_group_axes = 0;
+    /// Whether a branch, an address or a slow operation depends on what an output held before.
+    bool outputs_steer_work = true;
     std::vector<ScalarUse> scalars;
     /// One for each argument.
     std::vector<BufferUse> buffers;
 
-    WGX_FIELDS(dimensions, sees_groups, range_line, written_for, task_axes, one_group_axes, scalars, buffers)
+    WGX_FIELDS(dimensions, sees_groups, range_line, written_for, task_axes, one_group_axes, outputs_steer_work, scalars,
+               buffers)
 };
 
 }  // namespace wgx

@@ -25,14 +25,20 @@ struct Appetite {
     /// Half of what is allowed, so that larger groups fit too.
     i64 local_bytes = 24 << 10;
     i64 constant_bytes = 64 << 10;
+    /// For a problem size that the user chose.
+    i64 most_bytes = i64{4} << 30;
 };
 
 Appetite appetite_of(const std::optional<Device>& device) {
     if (!device) return {1e8, 1 << 20, 256 << 20};
     const auto units = static_cast<double>(device->compute_units);
     const i64 bytes = std::min(device->max_buffer_bytes, device->global_memory_bytes / 8);
-    if (device->type == DeviceType::cpu) return {1.5e7 * units, 1 << 20, std::min<i64>(bytes, 64 << 20)};
-    return {5e7 * units, device->compute_units >= 32 ? 1 << 24 : 1 << 22, std::min<i64>(bytes, 256 << 20)};
+    Appetite appetite =
+        device->type == DeviceType::cpu
+            ? Appetite{1.5e7 * units, 1 << 20, std::min<i64>(bytes, 64 << 20)}
+            : Appetite{5e7 * units, device->compute_units >= 32 ? 1 << 24 : 1 << 22, std::min<i64>(bytes, 256 << 20)};
+    appetite.most_bytes = device->global_memory_bytes;
+    return appetite;
 }
 
 class Inference {
@@ -134,7 +140,14 @@ private:
         const auto projected = [&](i64 now, i64 later) {
             return static_cast<double>(now) * std::pow(std::max(1.0, ratio(later, now)), doublings);
         };
-        double room = static_cast<double>(appetite_.bytes) / projected(open_bytes(sample), open_bytes(grown));
+        // A large problem that was asked for needs large buffers. Guessing smaller would leave most work-items idle.
+        constexpr double bytes_an_item = 256;
+        const double asked_for = given_.global.empty()
+                                     ? 0
+                                     : std::min(bytes_an_item * static_cast<double>(sample.launch.global.items()),
+                                                static_cast<double>(appetite_.most_bytes));
+        double room = std::max(static_cast<double>(appetite_.bytes), asked_for) /
+                      projected(open_bytes(sample), open_bytes(grown));
         for (const Argument* const buffer : open_buffers_) {
             const double bytes = projected(reach_of(buffer, sample), reach_of(buffer, grown));
             if (buffer->kind == ArgumentKind::local)
@@ -148,10 +161,7 @@ private:
     /// A fault in a buffer that the user gave is the user's to hear of, and no guess should hide it.
     bool is_guesses_fault(const Finding& finding) const {
         if (finding.kind == "division-by-zero") return true;
-        return is_fault(finding) && std::ranges::none_of(kernel_.arguments, [&](const Argument& each) {
-                   return draft_.is_given(each.name) && finding.kind == "out-of-bounds" &&
-                          finding.message.find(" " + each.name + "[") != std::string::npos;
-               });
+        return is_fault(finding) && !(finding.kind == "out-of-bounds" && draft_.is_given(finding.buffer));
     }
 
     /// Doing work in every group counts for more than having no fault, or a size of 1 would cure every race.

@@ -49,4 +49,12 @@ Queue::Queue(Device described, const cl::Device& opened)
       context(opened),
       commands(context, opened, CL_QUEUE_PROFILING_ENABLE) {}
 
+std::span<std::byte> Queue::staging(i64 bytes) {
+    if (bytes > staging_bytes_) {
+        staging_ = std::make_unique_for_overwrite<std::byte[]>(bytes);  // NOLINT(*-avoid-c-arrays)
+        staging_bytes_ = bytes;
+    }
+    return {staging_.get(), static_cast<std::size_t>(bytes)};
+}
+
 }  // namespace wgx

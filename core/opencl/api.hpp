@@ -3,6 +3,8 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <memory>
+#include <span>
 #include <string>
 
 #include <CL/opencl.hpp>
@@ -26,6 +28,14 @@ struct Queue {
     cl::CommandQueue commands;
 
     bool is_cpu() const { return description.type == DeviceType::cpu; }
+
+    /// Host memory for data on its way to the device. It is used again, as touching new pages takes longer than filling
+    /// them.
+    std::span<std::byte> staging(i64 bytes);
+
+private:
+    std::unique_ptr<std::byte[]> staging_;  // NOLINT(*-avoid-c-arrays): a vector would be zeroed first
+    i64 staging_bytes_ = 0;
 };
 
 }  // namespace wgx

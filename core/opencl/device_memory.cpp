@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/contents.hpp"
 
@@ -9,7 +10,6 @@ namespace wgx {
 namespace {
 
 constexpr cl_uchar guard_mark = 0xA5;
-constexpr i64 staging_bytes = 64 << 20;
 constexpr std::array<std::size_t, 3> image_origin{};
 
 void require_success(cl_int status, const char* call) {
@@ -46,36 +46,70 @@ cl::Memory create_image(const Queue& queue, const ImageShape& shape) {
 
 }  // namespace
 
-GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes)
-    : queue_(&queue), content_bytes_(content_bytes), whole_(queue.context, CL_MEM_READ_WRITE, whole_bytes()) {}
+GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
+    : queue_(&queue),
+      content_bytes_(content_bytes),
+      file_(use == Use::copy && queue.is_cpu() && content_bytes > part_bytes
+                ? std::make_unique<MappedFile>(whole_bytes())
+                : nullptr),
+      whole_(queue.context, file_ ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, whole_bytes(),
+             file_ ? file_->data() : nullptr) {}
 
-void GuardedBuffer::fill(const Contents& contents, std::string_view data, bool marked_guards) {
+void GuardedBuffer::release() const {
+    if (!file_) return;
+    clFinish(queue_->commands());
+    file_->release();
+}
+
+void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool marked_guards) {
     const cl::CommandQueue& commands = queue_->commands;
     const cl_uchar mark = marked_guards ? guard_mark : 0;
     const i64 end = guard_bytes + content_bytes_;
     commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
     commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
-    if (queue_->is_cpu()) {
-        void* const mapped =
-            commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, guard_bytes, content_bytes_);
-        generate_in_parallel(contents, data, 0, std::span(static_cast<std::byte*>(mapped), content_bytes_));
-        commands.enqueueUnmapMemObject(whole_, mapped);
-    } else if (contents.element.empty() && contents.series.empty() && contents.data == 0) {
+    if (!queue_->is_cpu() && contents.element.empty() && contents.series.empty() && contents.data == 0) {
         commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
-    } else {
-        const i64 size = contents.layout.size;
-        const i64 step = std::min(contents.count, ceil_div(staging_bytes, size));
-        const auto staging = std::make_unique_for_overwrite<std::byte[]>(step * size);  // NOLINT(*-avoid-c-arrays)
-        for (i64 first = 0; first < contents.count; first += step) {
-            const std::span part(staging.get(), std::min(step, contents.count - first) * size);
-            generate_in_parallel(contents, data, first, part);
-            commands.enqueueWriteBuffer(whole_, CL_TRUE, guard_bytes + first * size, part.size(), part.data());
+        return;
+    }
+
+    const i64 size = contents.layout.size;
+    const i64 step = ceil_div(part_bytes, size);
+    for (i64 first = 0; first < contents.count; first += step) {
+        const i64 offset = guard_bytes + first * size;
+        const i64 length = std::min(step, contents.count - first) * size;
+        if (queue_->is_cpu()) {
+            void* const mapped =
+                commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length);
+            generate_in_parallel(contents, blobs, first, std::span(static_cast<std::byte*>(mapped), length));
+            commands.enqueueUnmapMemObject(whole_, mapped);
+            release();
+        } else {
+            const std::span part = queue_->staging(length);
+            generate_in_parallel(contents, blobs, first, part);
+            commands.enqueueWriteBuffer(whole_, CL_TRUE, offset, length, part.data());
         }
     }
 }
 
 void GuardedBuffer::copy_from(const GuardedBuffer& other) {
-    queue_->commands.enqueueCopyBuffer(other.whole_, whole_, 0, 0, whole_bytes());
+    const cl::CommandQueue& commands = queue_->commands;
+    if (!queue_->is_cpu() || whole_bytes() < 2 * bytes_worth_a_thread) {
+        commands.enqueueCopyBuffer(other.whole_, whole_, 0, 0, whole_bytes());
+        return;
+    }
+    // A CPU's driver copies on one thread.
+    for (i64 offset = 0; offset < whole_bytes(); offset += part_bytes) {
+        const i64 length = std::min(part_bytes, whole_bytes() - offset);
+        auto* const from =
+            static_cast<std::byte*>(commands.enqueueMapBuffer(other.whole_, CL_FALSE, CL_MAP_READ, offset, length));
+        auto* const to = static_cast<std::byte*>(
+            commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length));
+        parallel_for_bytes(length, [&](i64 start, i64 count) { std::memcpy(to + start, from + start, count); });
+        commands.enqueueUnmapMemObject(other.whole_, from);
+        commands.enqueueUnmapMemObject(whole_, to);
+        release();
+        other.release();
+    }
 }
 
 std::optional<std::string> GuardedBuffer::guard_damage() const {
@@ -91,28 +125,31 @@ std::optional<std::string> GuardedBuffer::guard_damage() const {
     return std::nullopt;
 }
 
-HostView::HostView(const GuardedBuffer& buffer, i64 length) : buffer_(buffer) {
+HostView::HostView(const GuardedBuffer& buffer, i64 offset, i64 length) : buffer_(buffer) {
     const cl::CommandQueue& commands = buffer.queue().commands;
+    const i64 start = GuardedBuffer::guard_bytes + offset;
+    length = std::min(length, buffer.content_bytes() - offset);
+    if (length == 0) return;
     if (buffer.queue().is_cpu()) {
-        void* const mapped =
-            commands.enqueueMapBuffer(buffer.whole(), CL_TRUE, CL_MAP_READ, GuardedBuffer::guard_bytes, length);
+        void* const mapped = commands.enqueueMapBuffer(buffer.whole(), CL_TRUE, CL_MAP_READ, start, length);
         bytes_ = std::span(static_cast<std::byte*>(mapped), length);
     } else {
         copy_ = std::make_unique_for_overwrite<std::byte[]>(length);  // NOLINT(*-avoid-c-arrays)
         bytes_ = std::span(copy_.get(), length);
-        commands.enqueueReadBuffer(buffer.whole(), CL_TRUE, GuardedBuffer::guard_bytes, length, copy_.get());
+        commands.enqueueReadBuffer(buffer.whole(), CL_TRUE, start, length, copy_.get());
     }
 }
 
 HostView::~HostView() {
-    if (!copy_)
-        clEnqueueUnmapMemObject(buffer_.queue().commands(), buffer_.whole()(), bytes_.data(), 0, nullptr, nullptr);
+    if (copy_ || bytes_.empty()) return;
+    clEnqueueUnmapMemObject(buffer_.queue().commands(), buffer_.whole()(), bytes_.data(), 0, nullptr, nullptr);
+    buffer_.release();
 }
 
-ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, std::string_view data)
-    : argument_(argument), live_(queue, argument.contents.bytes()) {
-    live_.fill(argument.contents, data, argument.written);
-    if (argument.written) pristine_.emplace(queue, live_.content_bytes()).copy_from(live_);
+ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs)
+    : argument_(argument), live_(queue, argument.contents.bytes(), GuardedBuffer::Use::argument) {
+    live_.fill(argument.contents, blobs, argument.written);
+    if (argument.written) pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::copy).copy_from(live_);
     if (argument.image) {
         handle_ = create_image(queue, *argument.image);
         load_image();

@@ -1,25 +1,36 @@
 #pragma once
 
+#include <memory>
 #include <span>
 
-#include "core/experiment/launch.hpp"
+#include "core/base/mapped_file.hpp"
+#include "core/experiment/contents.hpp"
 #include "core/opencl/api.hpp"
 
 namespace wgx {
+
+/// The host works on large buffers a part at a time, so that it never holds another copy of one.
+inline constexpr i64 part_bytes = 32 << 20;
 
 /// A device allocation with a guard band on each side of its contents, to catch stray writes.
 class GuardedBuffer {
 public:
     static constexpr i64 guard_bytes = 4096;
 
-    GuardedBuffer(Queue& queue, i64 content_bytes);
+    /// A CPU's memory is the host's, so there a large copy that no kernel uses is kept in a file.
+    enum class Use : std::uint8_t { argument, copy };
+
+    GuardedBuffer(Queue& queue, i64 content_bytes, Use use);
 
     /// The guards of a buffer that the kernel only reads hold zeros, which are harmless as indices.
-    void fill(const Contents& contents, std::string_view data, bool marked_guards);
+    void fill(const Contents& contents, const BlobSource& blobs, bool marked_guards);
     void copy_from(const GuardedBuffer& other);
 
     /// Where a marked guard has been written to, such as "4 bytes past the end".
     std::optional<std::string> guard_damage() const;
+
+    /// Lets a buffer that is kept in a file leave the host's memory, once the queue is done with it.
+    void release() const;
 
     const cl::Buffer& whole() const { return whole_; }
     i64 whole_bytes() const { return round_up(content_bytes_, 16) + 2 * guard_bytes; }
@@ -29,14 +40,15 @@ public:
 private:
     Queue* queue_;
     i64 content_bytes_;
+    std::unique_ptr<MappedFile> file_;
     cl::Buffer whole_;
 };
 
-/// The start of a buffer's contents, readable by the host while this lives.
+/// A part of a buffer's contents, readable by the host while this lives. It stops at their end.
 class HostView {
 public:
-    HostView(const GuardedBuffer& buffer, i64 length);
-    explicit HostView(const GuardedBuffer& buffer) : HostView(buffer, buffer.content_bytes()) {}
+    HostView(const GuardedBuffer& buffer, i64 offset, i64 length);
+    explicit HostView(const GuardedBuffer& buffer) : HostView(buffer, 0, buffer.content_bytes()) {}
     HostView(const HostView&) = delete;
     HostView& operator=(const HostView&) = delete;
     ~HostView();
@@ -53,7 +65,7 @@ private:
 /// The memory behind one buffer or image argument.
 class ArgumentMemory {
 public:
-    ArgumentMemory(Queue& queue, const BoundArgument& argument, std::string_view data);
+    ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs);
 
     bool holds(const BoundArgument& argument) const;
     const cl::Memory& handle() const { return handle_; }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "core/base/clock.hpp"
 #include "core/base/text.hpp"
 
 namespace wgx {
@@ -15,15 +16,40 @@ cl::Sampler create_sampler(const cl::Context& context, unsigned bits) {
             static_cast<cl_filter_mode>((bits & SamplerBits::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
 }
 
-double duration_ns(const cl::Event& event) {
-    const cl_ulong start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const cl_ulong end = event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
-    if (end < start)
-        throw Error(fmt::format("the driver says that the launch ended {} ns before it began", start - end));
-    return static_cast<double>(end - start);
+/// One launch, by both clocks.
+struct Lap {
+    std::size_t launch = 0;
+    cl::Event event;
+    double host_ns = 0;
+};
+
+void read_times(const std::vector<Lap>& laps, const TimingMode& mode, Timed& timed) {
+    for (const Lap& lap : laps) {
+        double time_ns = lap.host_ns;
+        if (!mode.by_host_clock) {
+            const cl_ulong start = lap.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+            const cl_ulong end = lap.event.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+            timed.clock.is_impossible = timed.clock.is_impossible || end < start || end == 0;
+            time_ns = static_cast<double>(end - start);
+        }
+        timed.times_ns[lap.launch].push_back(time_ns);
+        timed.clock.busy_ns += time_ns;
+    }
+    if (mode.by_host_clock) return;
+    const cl_ulong queued = laps[0].event.getProfilingInfo<CL_PROFILING_COMMAND_QUEUED>();
+    const cl_ulong start = laps[0].event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    timed.clock.span_ns = static_cast<double>(laps.back().event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
+                                              (queued == 0 ? start : std::min(queued, start)));
 }
 
 }  // namespace
+
+bool Launcher::is_ready_for(const Launch& launch) const {
+    return programs_.has_built(launch.program) && std::ranges::all_of(launch.arguments, [&](const BoundArgument& each) {
+               const auto memory = memories_.find(each.name);
+               return !each.has_memory() || (memory != memories_.end() && memory->second.holds(each));
+           });
+}
 
 void Launcher::prepare_memory(const Launch& launch) {
     std::erase_if(memories_, [&](const auto& entry) {
@@ -33,8 +59,7 @@ void Launcher::prepare_memory(const Launch& launch) {
     for (const BoundArgument& argument : launch.arguments) {
         if (!argument.has_memory() || memories_.contains(argument.name)) continue;
         try {
-            const BlobId data = argument.contents.data;
-            memories_.try_emplace(argument.name, queue_, argument, data == 0 ? "" : server_.fetch(data));
+            memories_.try_emplace(argument.name, queue_, argument, server_.source_of(argument.contents));
         } catch (const cl::Error& error) {
             throw InputError("the device cannot hold {} ({}): {}; use {}", argument.name,
                              format_bytes(argument.contents.bytes()), error_text(error),
@@ -63,40 +88,104 @@ cl::Kernel& Launcher::prepare(const Launch& launch) {
     return kernel;
 }
 
-std::vector<double> Launcher::run(const Launch& launch, int count, bool is_first) {
-    const cl::Kernel& kernel = prepare(launch);
-    // PoCL compiles at a size's first launch, which must not count against the launch's time limit.
-    const bool may_compile = is_first && queue_.description.platform == "Portable Computing Language";
-    if (!may_compile) server_.send(Started{});
-    std::vector<cl::Event> events(count);
-    for (cl::Event& event : events) {
-        for (auto& entry : memories_) entry.second.restore();
-        try {
-            queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, to_range(launch.global),
-                                                 launch.local ? to_range(*launch.local) : cl::NullRange, nullptr,
-                                                 &event);
-        } catch (const cl::Error& error) {
-            throw RequestFailed(FailureKind::refused, error_text(error));
+/// Reads a buffer larger than the caches. Writing one would leave them dirty, for the kernel to pay for.
+void Launcher::evict_caches() {
+    if (!eviction_buffer_) {
+        // A GPU's driver may report far less than its last level: 4 MiB of the H100's 50 MB.
+        const Device& device = queue_.description;
+        const i64 bytes = std::min(std::max<i64>(2 * device.cache_bytes, queue_.is_cpu() ? 64 << 20 : 256 << 20),
+                                   device.max_buffer_bytes / 2);
+        eviction_buffer_.emplace(queue_, bytes, GuardedBuffer::Use::argument)
+            .fill({Layout::of(Scalar::uint8), bytes}, {}, false);
+    }
+    checker_.enqueue_comparison(*eviction_buffer_, *eviction_buffer_);
+}
+
+void Launcher::reset(const Launch& launch, Restore restore, const TimingMode& mode) {
+    for (const BoundArgument& argument : launch.arguments)
+        if (argument.has_memory() && (restore == Restore::all || argument.affects_time))
+            memories_.at(argument.name).restore();
+    if (mode.cold_cache) evict_caches();
+    if (mode.by_host_clock) queue_.commands.finish();
+}
+
+cl::Event Launcher::enqueue(const cl::Kernel& kernel, const Launch& launch) {
+    cl::Event event;
+    try {
+        queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, to_range(launch.global),
+                                             launch.local ? to_range(*launch.local) : cl::NullRange, nullptr, &event);
+    } catch (const cl::Error& error) {
+        throw RequestFailed(FailureKind::refused, error_text(error));
+    }
+    return event;
+}
+
+/// PoCL compiles at a size's first launch, which must not count against the launch's time limit.
+bool Launcher::waited_for_compiler(const cl::Event& event) {
+    constexpr double quickest_compile_seconds = 0.015;
+    server_.send(Finished{});
+    queue_.commands.flush();
+    const Stopwatch waiting;
+    while (event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
+        std::this_thread::sleep_for(std::chrono::microseconds(200));
+    server_.send(Started{});
+    return waiting.seconds() > quickest_compile_seconds;
+}
+
+Timed Launcher::run_once(const Time& request, Restore restore) {
+    constexpr std::size_t most_remembered = 100'000;
+    if (launched_.size() > most_remembered) launched_.clear();
+    Timed timed{std::vector<std::vector<double>>(request.launches.size())};
+    std::vector<Lap> laps;
+    std::optional<Stopwatch> whole;
+    for (std::size_t i = 0; i < request.launches.size(); ++i) {
+        const Launch& launch = request.launches[i];
+        // Building and filling do not count against the time limit either.
+        const bool pauses = i > 0 && !is_ready_for(launch);
+        if (pauses) {
+            queue_.commands.finish();
+            server_.send(Finished{});
+        }
+        const cl::Kernel& kernel = prepare(launch);
+        if (i == 0 || pauses) server_.send(Started{});
+        for (int repeat = 0; repeat < request.counts[i]; ++repeat) {
+            const bool may_compile =
+                queue_.description.is_pocl() &&
+                launched_.emplace(launch.program, launch.kernel, launch.global, launch.local).second;
+            reset(launch, restore, request.mode);
+            if (may_compile) queue_.commands.finish();
+            Stopwatch lap;
+            if (!whole) whole = lap;
+            laps.push_back({i, enqueue(kernel, launch)});
+            if (may_compile && waited_for_compiler(laps.back().event)) {
+                timed.compiled = true;
+                lap = {};
+            }
+            if (request.mode.by_host_clock) laps.back().event.wait();
+            laps.back().host_ns = lap.nanoseconds();
         }
     }
-    if (may_compile) {
-        queue_.commands.flush();
-        while (events[0].getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() > CL_RUNNING)
-            std::this_thread::sleep_for(std::chrono::microseconds(500));
-        server_.send(Started{});
-    }
-    events.back().wait();
-    std::vector<double> times(count);
-    std::ranges::transform(events, times.begin(), duration_ns);
-    return times;
+    laps.back().event.wait();
+    timed.clock.host_ns = whole.value().nanoseconds();
+    read_times(laps, request.mode, timed);
+    return timed;
+}
+
+/// Some drivers give a bad timestamp only now and then.
+Timed Launcher::run(const Time& request, Restore restore) {
+    constexpr int most_attempts = 3;
+    if (!request.mode.cold_cache) eviction_buffer_.reset();
+    for (int attempt = 1;; ++attempt)
+        if (Timed timed = run_once(request, restore); !timed.clock.is_impossible || attempt == most_attempts)
+            return timed;
 }
 
 Checked Launcher::answer(const Check& request) {
     server_.take_printed();
-    const double time_ns = run(request.launch, 1, true)[0];
+    const Timed timed = run({{request.launch}, {1}, request.mode}, Restore::all);
     server_.send(Finished{});
     Checked checked = checker_.check(request, memories_);
-    checked.time_ns = time_ns;
+    checked.timed = timed;
     queue_.commands.finish();
     checked.printed = server_.take_printed();
     if (checked.printed.size() > max_printed_bytes)
@@ -107,11 +196,11 @@ Checked Launcher::answer(const Check& request) {
 }
 
 Timed Launcher::answer(const Time& request) {
-    return {run(request.launch, request.count, false)};
+    return run(request, Restore::for_timing);
 }
 
 BufferBytes Launcher::answer(const ReadBack& request) {
-    run(request.launch, 1, true);
+    run({{request.launch}, {1}}, Restore::all);
     const HostView view(memories_.at(request.buffer).outcome());
     return {{reinterpret_cast<const char*>(view.bytes().data()), view.bytes().size()}};
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "core/opencl/output_checker.hpp"
 
 namespace wgx {
@@ -16,15 +18,27 @@ public:
     int device_index() const { return queue_.description.index; }
 
     Built answer(const Build& request) { return programs_.build(request.program); }
+    Prepared answer(const Prepare& request) { return programs_.prepare(request); }
+    Prepared answer(const Specialise& request) { return programs_.specialise(request); }
+    Prepared answer(const SpecialiseHere& request) { return programs_.specialise_here(request); }
     Checked answer(const Check& request);
     Timed answer(const Time& request);
     BufferBytes answer(const ReadBack& request);
     DriverChoice answer(const FindDriverChoice& request);
 
 private:
+    /// Restoring disturbs the caches, so timing leaves alone the buffers that cannot affect it.
+    enum class Restore : std::uint8_t { all, for_timing };
+
+    bool is_ready_for(const Launch& launch) const;
     void prepare_memory(const Launch& launch);
     cl::Kernel& prepare(const Launch& launch);
-    std::vector<double> run(const Launch& launch, int count, bool is_first);
+    void evict_caches();
+    void reset(const Launch& launch, Restore restore, const TimingMode& mode);
+    cl::Event enqueue(const cl::Kernel& kernel, const Launch& launch);
+    bool waited_for_compiler(const cl::Event& event);
+    Timed run_once(const Time& request, Restore restore);
+    Timed run(const Time& request, Restore restore);
 
     Server& server_;
     Queue queue_;
@@ -32,6 +46,8 @@ private:
     OutputChecker checker_;
     std::map<std::string, ArgumentMemory> memories_;
     std::map<unsigned, cl::Sampler> samplers_;
+    std::optional<GuardedBuffer> eviction_buffer_;
+    std::set<std::tuple<Program, std::string, Extent, std::optional<Extent>>> launched_;
 };
 
 }  // namespace wgx

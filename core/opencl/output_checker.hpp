@@ -14,6 +14,9 @@ public:
     /// `memories` holds the launch's buffers and images by name.
     Checked check(const Check& request, std::map<std::string, ArgumentMemory>& memories);
 
+    /// Reads all of both buffers on the device, which are of one length.
+    void enqueue_comparison(const GuardedBuffer& a, const GuardedBuffer& b);
+
 private:
     struct Reference {
         GuardedBuffer buffer;

@@ -54,6 +54,7 @@ Device describe_device(const cl::Platform& platform, const cl::Device& handle) {
                   .max_buffer_bytes = query<cl_ulong>(handle, CL_DEVICE_MAX_MEM_ALLOC_SIZE),
                   .max_constant_buffer_bytes = query<cl_ulong>(handle, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
                   .cache_line_bytes = query<cl_uint>(handle, CL_DEVICE_GLOBAL_MEM_CACHELINE_SIZE),
+                  .cache_bytes = query<cl_ulong>(handle, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE),
                   .native_float_lanes = query<cl_uint>(handle, CL_DEVICE_NATIVE_VECTOR_WIDTH_FLOAT),
                   .timer_resolution_ns = query<std::size_t>(handle, CL_DEVICE_PROFILING_TIMER_RESOLUTION),
                   .address_bits = static_cast<int>(query<cl_uint>(handle, CL_DEVICE_ADDRESS_BITS)),

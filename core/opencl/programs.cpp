@@ -2,10 +2,13 @@
 
 #include <chrono>
 #include <filesystem>
+#include <future>
 
+#include "core/base/clock.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/device/compiler_report.hpp"
+#include "core/opencl/builders.hpp"
 #include "embedded/support_cl.hpp"
 
 namespace wgx {
@@ -70,7 +73,7 @@ fs::path kept_log_path(const Device& device, const std::string& source, const st
 
 Programs::Entry Programs::compile(const std::string& source, const std::string& options) const {
     Entry entry;
-    cl::Program program(queue_.context, source);
+    const cl::Program& program = entry.program = cl::Program(queue_.context, source);
     cl_device_id device = queue_.device();
     const cl_int status = clBuildProgram(program(), 1, &device, options.c_str(), nullptr, nullptr);
     entry.built.log = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(queue_.device));
@@ -111,7 +114,7 @@ Programs::Entry Programs::compile_with_report(const std::string& source, const s
                     compile(fmt::format("{}\n__constant long wgx_uncached = {};\n", source, unique), verbose).built.log;
             }
             fs::create_directories(kept.parent_path(), absent);
-            write_file(kept, entry.built.log);
+            write_file(kept, entry.built.log, Durability::cache);
         }
     } catch (const InputError&) {
         // Without a cache folder, the next run compiles again.
@@ -120,17 +123,56 @@ Programs::Entry Programs::compile_with_report(const std::string& source, const s
     return entry;
 }
 
+void Programs::use_source(std::string source) {
+    if (const BlobId id = hash_bytes(source); std::exchange(source_id_, id) == id) return;
+    source_ = std::move(source);
+    entries_.clear();
+    build_seconds_ = 0;
+}
+
 Programs::Entry& Programs::entry(const Program& program) {
     if (const auto known = entries_.find(program); known != entries_.end()) return known->second;
-    if (program.source != source_id_) {
-        source_ = server_.fetch(program.source);
-        source_id_ = program.source;
-        entries_.clear();
-    }
+    if (program.source != source_id_) use_source(server_.fetch(program.source));
     const std::string source = program.macros + source_ + program.appendix;
     const std::string options = trim(program.options + " -cl-kernel-arg-info");
-    return entries_[program] =
-               queue_.description.is_nvidia() ? compile_with_report(source, options) : compile(source, options);
+    const Stopwatch building;
+    Entry built = queue_.description.is_nvidia() ? compile_with_report(source, options) : compile(source, options);
+    build_seconds_ = building.seconds();
+    return entries_[program] = std::move(built);
+}
+
+Prepared Programs::prepare(const Prepare& request) {
+    const Deadline deadline(request.seconds);
+    use_source(request.source);
+    Prepare left = request;
+    std::erase_if(left.programs, [&](const Program& each) { return entries_.contains(each); });
+    std::atomic<std::size_t> next = 0;
+    std::future<void> elsewhere;
+    for (std::size_t i = next++; i < left.programs.size() && !deadline.has_passed(); i = next++) {
+        if (!elsewhere.valid() && is_worth_sharing(queue_.description, build_seconds_))
+            elsewhere = std::async(std::launch::async, [&, seconds = build_seconds_] {
+                build_elsewhere(queue_.description, left, seconds, next);
+            });
+        entry(left.programs[i]);
+    }
+    next = left.programs.size();
+    // The last few are still being built, and those before them can be read from the cache meanwhile.
+    for (const Program& program : left.programs)
+        if (!deadline.has_passed()) entry(program);
+    return {};
+}
+
+Prepared Programs::specialise(const Specialise& request) {
+    const i64 kernels = std::ssize(entry(request.launches.at(0).program).kernels);
+    specialise_elsewhere(queue_.description, source_, request, kernels);
+    return {};
+}
+
+Prepared Programs::specialise_here(const SpecialiseHere& request) {
+    // PoCL compiles these, and leaves them in its cache, when it is asked for the program's binary.
+    ::setenv("POCL_BINARY_SPECIALIZE_WG", join(request.names, ",").c_str(), 1);
+    entry(request.program).program.getInfo<CL_PROGRAM_BINARY_SIZES>();
+    return {};
 }
 
 cl::Kernel& Programs::kernel(const Program& program, const std::string& name) {

@@ -11,7 +11,12 @@ public:
     Programs(Queue& queue, Server& server) : queue_(queue), server_(server) {}
 
     const Built& build(const Program& program) { return entry(program).built; }
+    bool has_built(const Program& program) const { return entries_.contains(program); }
     cl::Kernel& kernel(const Program& program, const std::string& name);
+
+    Prepared prepare(const Prepare& request);
+    Prepared specialise(const Specialise& request);
+    Prepared specialise_here(const SpecialiseHere& request);
 
     /// One of the product's own kernels, in `support.cl`.
     cl::Kernel& support_kernel(const std::string& name);
@@ -19,9 +24,11 @@ public:
 private:
     struct Entry {
         Built built;
+        cl::Program program;
         std::map<std::string, cl::Kernel> kernels;
     };
 
+    void use_source(std::string source);
     Entry& entry(const Program& program);
     Entry compile(const std::string& source, const std::string& options) const;
     Entry compile_with_report(const std::string& source, const std::string& options) const;
@@ -32,6 +39,8 @@ private:
     std::string source_;
     std::map<Program, Entry> entries_;
     std::optional<Entry> support_;
+    /// Of the latest build of this source.
+    double build_seconds_ = 0;
 };
 
 }  // namespace wgx

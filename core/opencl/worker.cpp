@@ -47,6 +47,8 @@ private:
 }  // namespace
 
 void run_worker() {
+    // One queue needs one of NVIDIA's channels. Opening the usual eight doubles the time that a context takes.
+    ::setenv("CUDA_DEVICE_MAX_CONNECTIONS", "1", 0);
     Server server;
     Worker worker(server);
     server.run(

@@ -35,6 +35,9 @@ public:
         throw RequestFailed(failure->kind, failure->message);
     }
 
+    /// Sends a request whose outcome does not matter, and goes on at once. The next `ask` waits for it first.
+    virtual void tell(const Message& request) = 0;
+
     /// Ends the process, as its memory can no longer be trusted.
     virtual void discard() = 0;
 

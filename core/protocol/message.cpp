@@ -17,6 +17,13 @@ Message read_alternative(std::size_t index, const Json& body, std::index_sequenc
 
 }  // namespace
 
+std::string kind_of(const Message& message) {
+    // A mangled name such as "N3wgx5CheckE" has the plain one between its last digit and its last letter.
+    const std::string mangled = std::visit([](const auto& body) { return typeid(body).name(); }, message);
+    const std::size_t start = mangled.find_last_of("0123456789") + 1;
+    return mangled.substr(start, mangled.size() - start - 1);
+}
+
 std::string encode(const Message& message) {
     Json json = Json::array({message.index()});
     std::visit([&](const auto& body) { json.emplace_back(body); }, message);

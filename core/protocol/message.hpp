@@ -19,7 +19,10 @@ struct Hello {
 /// The answer is one frame of raw bytes.
 struct NeedBlob {
     BlobId id = 0;
-    WGX_FIELDS(id)
+    i64 offset = 0;
+    i64 length = 0;
+
+    WGX_FIELDS(id, offset, length)
 };
 
 /// Building and filling are done, and the launch's time limit starts now.
@@ -45,10 +48,10 @@ struct Failure {
     WGX_FIELDS(kind, message)
 };
 
-using Message =
-    std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device, Build, Built,
-                 Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice, DriverChoice, Inspect, Inspected,
-                 TraceLaunch, Trace, FindUses, KernelUses, Screen, ScreenedLaunches, Execute, Executed>;
+using Message = std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device,
+                             Build, Built, Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice,
+                             DriverChoice, Inspect, Inspected, TraceLaunch, Trace, FindUses, KernelUses, Screen,
+                             ScreenedLaunches, Execute, Executed, Prepare, Specialise, SpecialiseHere, Prepared>;
 
 /// A Failure as an exception, on either side.
 class RequestFailed : public Error {
@@ -57,6 +60,9 @@ public:
 
     FailureKind kind;
 };
+
+/// The name of its type, for diagnosis.
+std::string kind_of(const Message& message);
 
 /// CBOR: an array of the message's place in `Message` and its fields.
 std::string encode(const Message& message);

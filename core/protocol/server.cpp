@@ -57,9 +57,21 @@ std::string Server::receive() {
     }
 }
 
-std::string Server::fetch(BlobId id) {
-    send(NeedBlob{id});
+std::string Server::fetch(BlobId id, i64 offset, i64 length) {
+    const std::scoped_lock lock(fetching_);
+    send(NeedBlob{id, offset, length});
     return receive();
+}
+
+BlobSource Server::source_of(const Contents& contents) {
+    // Each part of a transposed matrix draws on all of the file.
+    const auto whole = contents.data != 0 && contents.transposed_rows > 0
+                           ? std::make_shared<const std::string>(fetch(contents.data))
+                           : nullptr;
+    return [this, whole](BlobId id, i64 offset, std::span<std::byte> out) {
+        auto* const to = reinterpret_cast<char*>(out.data());
+        whole ? whole->copy(to, out.size(), offset) : fetch(id, offset, std::ssize(out)).copy(to, out.size());
+    };
 }
 
 std::string Server::take_printed() {

@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/base/descriptor.hpp"
+#include "core/experiment/contents.hpp"
 #include "core/protocol/message.hpp"
 
 namespace wgx {
@@ -17,7 +18,10 @@ public:
     [[noreturn]] void run(const std::function<void(const Message&)>& handle);
 
     void send(const Message& message);
-    std::string fetch(BlobId id);
+    /// Stops at the blob's end. Any thread may call it.
+    std::string fetch(BlobId id, i64 offset = 0, i64 length = std::numeric_limits<i64>::max());
+    /// What `generate` needs for these contents.
+    BlobSource source_of(const Contents& contents);
 
     /// What has been written to standard output since the last call, up to a pipe's capacity.
     std::string take_printed();
@@ -29,6 +33,7 @@ private:
     Descriptor replies_;
     Descriptor printed_;
     std::string received_;
+    std::mutex fetching_;
 };
 
 }  // namespace wgx

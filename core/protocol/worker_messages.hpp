@@ -5,6 +5,7 @@
 #include "core/device/device.hpp"
 #include "core/experiment/comparison.hpp"
 #include "core/experiment/launch.hpp"
+#include "core/statistics/clock_check.hpp"
 
 namespace wgx {
 
@@ -42,6 +43,68 @@ struct Build {
     WGX_FIELDS(program)
 };
 
+struct Prepared {
+    WGX_FIELDS()
+};
+
+/// Builds programs that will be needed, in several processes where that is faster. It holds the source itself, so that
+/// the front end need not listen meanwhile.
+struct Prepare {
+    using Reply = Prepared;
+    std::string source;
+    std::vector<Program> programs;
+    double seconds = 0;
+
+    WGX_FIELDS(source, programs, seconds)
+};
+
+/// Does now, in several processes, the compiling that PoCL would do at the first of each of these launches.
+struct Specialise {
+    using Reply = Prepared;
+    std::vector<Launch> launches;
+    /// How many of the source's kernels will be launched with these sizes.
+    i64 alike_kernels = 1;
+    double seconds = 0;
+
+    WGX_FIELDS(launches, alike_kernels, seconds)
+};
+
+/// One process's share of a `Specialise`.
+struct SpecialiseHere {
+    using Reply = Prepared;
+    Program program;
+    std::vector<std::string> names;
+
+    WGX_FIELDS(program, names)
+};
+
+struct TimingMode {
+    bool by_host_clock = false;
+    bool cold_cache = false;
+
+    WGX_FIELDS(by_host_clock, cold_cache)
+};
+
+struct Timed {
+    /// For each launch of the request.
+    std::vector<std::vector<double>> times_ns;
+    ClockReading clock;
+    /// The driver compiled before a launch could start.
+    bool compiled = false;
+
+    WGX_FIELDS(times_ns, clock, compiled)
+};
+
+/// Queues each launch so many times, on restored buffers.
+struct Time {
+    using Reply = Timed;
+    std::vector<Launch> launches;
+    std::vector<int> counts;
+    TimingMode mode;
+
+    WGX_FIELDS(launches, counts, mode)
+};
+
 struct OutputRule {
     std::string buffer;
     /// Each of these is tried, and reported on its own.
@@ -59,7 +122,7 @@ struct Difference {
 };
 
 struct Checked {
-    double time_ns = 0;
+    Timed timed;
     std::vector<Difference> differences;
     /// Describes a write just outside a buffer, if there was one.
     std::string stray_write;
@@ -67,7 +130,9 @@ struct Checked {
     /// These two are found for a reference launch only.
     bool changed_nothing = false;
     std::vector<std::string> only_nan;
-    WGX_FIELDS(time_ns, differences, stray_write, printed, changed_nothing, only_nan)
+    WGX_FIELDS(timed, differences, stray_write, printed, changed_nothing, only_nan)
+
+    double time_ns() const { return timed.times_ns.at(0).at(0); }
 };
 
 /// Launches once, and either keeps the outputs as the reference or compares them with it.
@@ -77,20 +142,8 @@ struct Check {
     std::vector<OutputRule> rules;
     std::optional<double> tolerance;
     bool keep_as_reference = false;
-    WGX_FIELDS(launch, rules, tolerance, keep_as_reference)
-};
-
-struct Timed {
-    std::vector<double> times_ns;
-    WGX_FIELDS(times_ns)
-};
-
-/// Queues `count` launches, each on restored buffers.
-struct Time {
-    using Reply = Timed;
-    Launch launch;
-    int count = 1;
-    WGX_FIELDS(launch, count)
+    TimingMode mode;
+    WGX_FIELDS(launch, rules, tolerance, keep_as_reference, mode)
 };
 
 struct BufferBytes {

@@ -175,6 +175,7 @@ OccupancyReport answer(const OccupancyQuestion& question, const Device* device, 
         result = nullptr;
     }
     report.registers_origin = maker.is_own_device ? "from the build" : "an estimate, from the build for another design";
+    report.registers_are_given = question.registers.has_value();
     if (question.registers || !report.current.registers)
         report.registers_origin = question.registers ? "typed in" : "unknown";
     if (result != nullptr && maker.is_own_device) report.spill_bytes = result->spill_bytes;

@@ -67,6 +67,7 @@ struct OccupancyReport {
     Architecture architecture;
     /// Such as "from the build", "typed in" or "unknown".
     std::string registers_origin;
+    bool registers_are_given = false;
     std::optional<i64> spill_bytes;
     OccupancyRow current;
     Savings to_fit_one_more;
@@ -74,8 +75,8 @@ struct OccupancyReport {
     std::vector<WhatIf> what_if;
     std::vector<OccupancyRow> sizes;
 
-    WGX_FIELDS(kernel, device, architecture, registers_origin, spill_bytes, current, to_fit_one_more, plan, what_if,
-               sizes)
+    WGX_FIELDS(kernel, device, architecture, registers_origin, registers_are_given, spill_bytes, current,
+               to_fit_one_more, plan, what_if, sizes)
 };
 
 /// With no kernel, the question must give a local size. `result` picks the current point, which is else the winner.

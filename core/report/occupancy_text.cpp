@@ -62,8 +62,7 @@ std::string residency_text(const OccupancyReport& report) {
         fmt::format("Measured: {:.2f} groups a unit alive at once when held, and {:.2f} when left to run.",
                     measured.groups_per_unit, measured.unheld_groups_per_unit);
     if (row.device_use && row.device_use->waves < 1) text += " The launch has too few groups to fill the device.";
-    if (measured.registers && row.registers && measured.registers != row.registers &&
-        report.registers_origin != "typed in")
+    if (measured.registers && row.registers && measured.registers != row.registers && !report.registers_are_given)
         text +=
             fmt::format(" Counting changed the registers from {} to {}, for which the model gives {}.", *row.registers,
                         *measured.registers,

@@ -53,12 +53,25 @@ std::string no_winner_text(const KernelResults& kernel) {
                        to_string(telling->configuration()), name_of(telling->status), telling->reason);
 }
 
+std::string coverage_text(const Report& report) {
+    i64 all = 0;
+    i64 tried = 0;
+    for (const KernelResults& kernel : report.kernels) {
+        all += std::ssize(kernel.results);
+        tried += std::ssize(kernel.results) - kernel.unreached;
+    }
+    return tried == all ? ""
+                        : fmt::format(" The time budget covered {} of {} configurations ({:.2g}%).", tried, all,
+                                      std::min(99.0, 100 * ratio(tried, all)));
+}
+
 std::string winner_text(const Report& report, const KernelResults& kernel, const Result& best) {
     std::vector<std::string> gains;
     if (const Result* const baseline = baseline_of(kernel); baseline != nullptr && best.local)
         gains.push_back(baseline->tied_with_best
                             ? "as fast as the driver's choice"
-                            : times_faster(time_of(*baseline) / time_of(best)) + " than the driver's choice");
+                            : (baseline->predicted ? "a predicted " : "") +
+                                  times_faster(time_of(*baseline) / time_of(best)) + " than the driver's choice");
     if (report.kernels.size() == 2)
         for (const KernelResults& other : report.kernels)
             if (&other != &kernel && other.best) {
@@ -66,10 +79,11 @@ std::string winner_text(const Report& report, const KernelResults& kernel, const
                 gains.push_back(factor < 1.02 ? "as fast as " + other.name
                                               : times_faster(factor) + " than " + other.name);
             }
-    return fmt::format("Use {} with {}{}{}: {}{}{}.", kernel.name, best.local ? "local size " : "the ",
+    const bool is_short = std::ranges::count(kernel.findings, "too-short", &Finding::kind) > 0;
+    return fmt::format("Use {} with {}{}{}: {}{}{}.{}", kernel.name, best.local ? "local size " : "the ",
                        to_string(best.configuration()), best.padded ? ", padded to " + to_string(best.global) : "",
-                       format_duration(time_of(best)), gains.empty() ? "" : ", " + prose_list(gains),
-                       ties_text(kernel));
+                       format_duration(time_of(best)), gains.empty() ? "" : ", " + prose_list(gains), ties_text(kernel),
+                       is_short ? " That is too short to rank well." : "");
 }
 
 }  // namespace
@@ -84,16 +98,16 @@ const KernelResults* fastest_kernel(const Report& report) {
 
 const Result* baseline_of(const KernelResults& kernel) {
     const auto found = std::ranges::find_if(kernel.results, [&](const Result& result) {
-        return !result.local && result.status == Status::ok &&
+        return !result.local && (result.status == Status::ok || result.predicted) &&
                (!kernel.best || kernel.best->parameters == result.parameters);
     });
     return found == kernel.results.end() ? nullptr : &*found;
 }
 
 std::string verdict_of(const Report& report) {
-    const std::string caveat = report.stopped ? "Stopped early. " : "";
     if (const KernelResults* const kernel = fastest_kernel(report))
-        return caveat + winner_text(report, *kernel, kernel->best.value());
+        return (report.stopped ? "Stopped early. " : "") + winner_text(report, *kernel, kernel->best.value()) +
+               (report.stopped ? "" : coverage_text(report));
     if (report.stopped) return "Stopped before any size was measured.";
     if (report.kernels.empty() && !report.errors.empty())
         return (report.errors[0].kind == "set-up" ? "Nothing was swept: " : "The source does not build: ") +
@@ -105,12 +119,18 @@ std::string method_of(const KernelResults& kernel) {
     if (kernel.reference.empty()) return kernel.screening;
     std::vector<std::string> checks;
     for (const auto& [buffer, how] : kernel.checks) checks.push_back(fmt::format("{} {}", buffer, how));
-    constexpr std::array endings{"", " Timing stopped once the winner was clear.",
-                                 " Timing stopped once the best times were known to 1%.",
-                                 " Timing stopped at its budget, with the best sizes still within the noise."};
-    return fmt::format("{}{}Outputs are checked against {}{}{}.{}", kernel.screening,
-                       kernel.screening.empty() ? "" : " ", kernel.reference, checks.empty() ? "" : ": ",
-                       join(checks, "; "), kernel.best ? endings.at(static_cast<std::size_t>(kernel.stop_reason)) : "");
+    std::vector<std::string> sentences{kernel.screening,
+                                       fmt::format("Outputs are checked against {}{}{}.", kernel.reference,
+                                                   checks.empty() ? "" : ": ", join(checks, "; "))};
+    if (kernel.cold_cache) sentences.emplace_back("The caches were emptied before each launch.");
+    if (kernel.drift)
+        sentences.push_back(
+            fmt::format("Times drifted by {:+.0f}% during the race, so it was run again.", 100 * *kernel.drift));
+    constexpr std::array endings{"", "Timing stopped once the winner was clear.",
+                                 "Timing stopped once more samples would not change the choice among the tied sizes.",
+                                 "Timing stopped at its budget, with the best sizes still within the noise."};
+    if (kernel.best) sentences.emplace_back(endings.at(static_cast<std::size_t>(kernel.stop_reason)));
+    return trim(join(sentences, " "));
 }
 
 }  // namespace wgx

@@ -36,6 +36,12 @@ Occupancy occupancy_of(const Row& row) {
     return row.result.occupancy.value_or(Occupancy{});
 }
 
+Cell median_cell(const Row& row) {
+    Cell cell = time_cell(row.result.median_ns);
+    if (row.result.predicted) cell.shown.insert(0, "≈");
+    return cell;
+}
+
 Cell spread_cell(const Row& row) {
     const Result& result = row.result;
     if (!result.low_ns || !result.high_ns || !result.median_ns) return {};
@@ -44,7 +50,7 @@ Cell spread_cell(const Row& row) {
 }
 
 Cell slowdown_cell(const Row& row) {
-    if (!row.kernel.best || row.result.status != Status::ok) return {};
+    if (!row.kernel.best || (row.result.status != Status::ok && !row.result.predicted)) return {};
     const double factor = row.result.median_ns.value_or(0) / std::max(1.0, row.kernel.best->median_ns.value_or(0));
     return {fmt::format("{:.2f}x", factor), factor};
 }
@@ -72,8 +78,9 @@ const std::vector<ResultColumn>& result_columns() {
          [](const Row& row) { return row.result.groups ? count_cell(row.result.groups->items()) : Cell{}; }},
         {{"status", "Status", "Only a size that is ok can win."},
          [](const Row& row) { return text_cell(name_of(row.result.status)); }},
-        {{"median_ns", "Median", "Measured by the device's own timer, for the kernel alone."},
-         [](const Row& row) { return time_cell(row.result.median_ns); }},
+        {{"median_ns", "Median",
+          "Measured by the device's own timer, for the kernel alone. A ≈ marks a prediction from a pilot."},
+         median_cell},
         {{"low_ns"}, [](const Row& row) { return time_cell(row.result.low_ns); }},
         {{"high_ns"}, [](const Row& row) { return time_cell(row.result.high_ns); }},
         {{"min_ns"}, [](const Row& row) { return time_cell(row.result.min_ns); }},
@@ -87,6 +94,7 @@ const std::vector<ResultColumn>& result_columns() {
         {{"slowdown", "vs best", "The median over the winner's."}, slowdown_cell},
         {{"best"}, [](const Row& row) { return flag_cell(row.kernel.is_best(row.result)); }},
         {{"tied_with_best"}, [](const Row& row) { return flag_cell(row.result.tied_with_best); }},
+        {{"predicted"}, [](const Row& row) { return flag_cell(row.result.predicted); }},
         {{"padded"}, [](const Row& row) { return flag_cell(row.result.padded); }},
         {{"above_reported_limit"}, [](const Row& row) { return flag_cell(row.result.above_reported_limit); }},
         {{"local_memory_bytes"},

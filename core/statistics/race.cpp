@@ -1,8 +1,7 @@
 #include "core/statistics/race.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <numeric>
+#include <map>
 #include <random>
 
 #include "core/statistics/summary.hpp"
@@ -10,228 +9,241 @@
 namespace wgx {
 namespace {
 
-using Indices = std::vector<std::size_t>;
-
-/// Differences smaller than these fractions are not worth finding, and not worth reporting.
-constexpr double indifference = 0.01;
-constexpr double tie_width = 0.02;
-/// Short launches repeat better when queued, so they are sampled in batches of about this length.
-constexpr double batch_ns = 100e3;
-constexpr int largest_batch = 6;
+/// Short launches repeat better when queued, so they are sampled in turns of about this length.
+constexpr double turn_ns = 100e3;
+constexpr int longest_turn = 6;
 constexpr std::size_t finalists_by_time = 3;
-constexpr int most_rounds = 40;
+constexpr std::size_t most_finalists = 6;
+/// In standard errors.
+constexpr double certainty = 2.5;
 
-/// Noise only ever adds time, so with too few samples for a median the least is the better guess.
-double estimate(const Entrant& entrant) {
-    return std::max(1.0, entrant.samples.size() <= 2 ? std::ranges::min(entrant.samples) : median(entrant.samples));
-}
-
-Indices fastest_first(const std::vector<Entrant>& entrants, const std::function<bool(std::size_t)>& keep) {
-    std::vector<std::pair<double, std::size_t>> timed;
-    for (std::size_t i = 0; i < entrants.size(); ++i)
-        if (!entrants[i].samples.empty() && keep(i)) timed.emplace_back(estimate(entrants[i]), i);
-    std::ranges::sort(timed);
-    Indices order;
-    for (const auto& entry : timed) order.push_back(entry.second);
-    return order;
-}
-
-Indices fastest_first(const std::vector<Entrant>& entrants) {
-    return fastest_first(entrants, [](std::size_t) { return true; });
-}
-
-/// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
-double relative_noise(const std::vector<Entrant>& entrants) {
-    std::vector<double> gaps;
-    for (const Entrant& entrant : entrants) {
-        // Samples half the list apart come from different batches, and so show the drift between batches too.
-        const std::size_t lag = entrant.samples.size() / 2;
-        for (std::size_t i = lag; lag > 0 && i < entrant.samples.size(); ++i)
-            gaps.push_back(std::abs(std::log((entrant.samples[i] + 1) / (entrant.samples[i - lag] + 1))));
-    }
-    constexpr double median_gap_of_unit_normal = 0.954;
-    return gaps.empty() ? 0 : median(gaps) / median_gap_of_unit_normal;
-}
-
-/// NVIDIA reports a resolution of 1000 ns for a timer that ticks every 32.
-double timer_tick_ns(const std::vector<Entrant>& entrants, const RaceSettings& settings) {
-    i64 tick = 0;
-    for (const Entrant& entrant : entrants)
-        for (const double sample : entrant.samples) tick = std::gcd(tick, static_cast<i64>(sample));
-    return std::min(static_cast<double>(tick), settings.timer_resolution_ns);
-}
-
-/// The relative standard error of the ratio of two entrants' medians.
-double standard_error(double noise, const Entrant& a, const Entrant& b) {
-    return 1.25 * noise * std::sqrt(ratio(1, std::ssize(a.samples)) + ratio(1, std::ssize(b.samples)));
-}
-
-/// The most preferred of `order`'s entrants that are as good as its first.
-std::size_t preferred_of(const std::vector<Entrant>& entrants, const Indices& order, const RaceSettings& settings) {
-    const Entrant& fastest = entrants[order[0]];
-    const double slack =
-        std::clamp(standard_error(relative_noise(entrants), fastest, fastest), indifference, tie_width);
-    const double limit = estimate(fastest) + std::max(estimate(fastest) * slack, timer_tick_ns(entrants, settings));
-    std::size_t choice = order[0];
-    for (const std::size_t i : order)
-        if (estimate(entrants[i]) <= limit && entrants[i].preference < entrants[choice].preference) choice = i;
-    return choice;
+void add_once(Indices& indices, std::size_t index) {
+    if (std::ranges::count(indices, index) == 0) indices.push_back(index);
 }
 
 class Race {
 public:
     Race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample)
         : entrants_(entrants), settings_(settings), sample_(sample), shuffler_(settings.seed) {
-        for (const Entrant& entrant : entrants)
-            if (!entrant.samples.empty()) pilots_ns_ += entrant.samples[0];
+        for (const std::size_t i : within(2)) first_pass_ns_ += entrants[i].estimate();
     }
 
-    void run_heats() {
-        Indices leaders = fastest_first(entrants_);
-        leaders.resize(std::min(leaders.size(), finalists_by_time));
-        for (int round = 0; round < 2; ++round) run_round(leaders);
+    RaceOutcome run() {
+        look_again();
+        run_heats();
+        const StopReason reason = run_final();
+        const std::optional<double> drift = find_drift();
+        if (!drift || is_out_of_time()) return {reason, drift};
 
-        const double budget = std::max(250e6, 1.5 * pilots_ns_);
-        std::size_t places = entrants_.size();
-        for (int round = 0; round < most_rounds && spent_ns_ < budget; ++round) {
-            Indices field = contenders();
-            // Where noise hides the order, the slower part is dropped each round so that the rest get more samples.
-            if (round >= 2) places = std::min(places, field.size()) * 4 / 5;
-            field.resize(std::min(field.size(), places));
-            if (field.size() <= (round < 2 ? 1 : finalists_by_time)) break;
-            run_round(field);
-        }
-    }
-
-    StopReason run_final() {
-        const Indices order = fastest_first(entrants_, [&](std::size_t i) { return !entrants_[i].is_baseline; });
-        Indices field;
-        if (!order.empty()) {
-            const double noise = relative_noise(entrants_);
-            const Entrant& leader = entrants_[order[0]];
-            for (const std::size_t i : order)
-                if (field.size() < finalists_by_time && is_near(entrants_[i], leader, noise)) field.push_back(i);
-            if (const std::size_t choice = preferred_of(entrants_, order, settings_);
-                std::ranges::count(field, choice) == 0)
-                field.push_back(choice);
-        }
-        for (const std::size_t i : fastest_first(entrants_, [&](std::size_t i) { return entrants_[i].is_baseline; })) {
-            if (field.empty() || is_near(entrants_[i], entrants_[field[0]], relative_noise(entrants_))) {
-                field.push_back(i);
-            } else if (entrants_[i].has_only_pilot) {
-                run_round({i});
-            }
-        }
-        if (field.empty()) return StopReason::separated;
-
-        spent_ns_ = 0;
-        for (int round = 1;; ++round) {
-            run_round(field, true);
-            const Indices finalists = fastest_first(entrants_, [&](std::size_t i) { return entrants_[i].is_finalist; });
-            if (finalists.empty()) return StopReason::separated;
-            if (const auto reason = reason_to_stop(finalists, round)) return *reason;
-        }
+        for (Entrant& entrant : entrants_)
+            if (entrant.first_ns) entrant = {entrant.estimate(), entrant.preference, entrant.is_baseline};
+        run_round(within(std::exp(2 * std::abs(*drift)) * 1.1));
+        run_heats();
+        return {run_final(), drift};
     }
 
 private:
-    static bool is_near(const Entrant& entrant, const Entrant& leader, double noise) {
-        return estimate(entrant) <= estimate(leader) * (1 + tie_width + 3 * standard_error(noise, entrant, leader));
+    Ranking ranking() const { return {entrants_, settings_.conditions}; }
+    bool is_out_of_time() const { return spent_ns_ >= settings_.limit_ns; }
+
+    /// How much longer than the rest a first launch may take, on top of any relative noise.
+    double first_overhead_ns() const { return settings_.conditions.shares_cores ? 5e6 : 50e3; }
+
+    /// The time worth spending on a stage that is still undecided, given its share of the serious entrants' first
+    /// launches.
+    double effort_ns(double share) const {
+        const bool is_noisy = settings_.conditions.shares_cores || ranking().noise() > 0.03;
+        const double usual = std::max(is_noisy ? 120e6 : 15e6, share * first_pass_ns_);
+        return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
 
-    /// The leader, and those that might yet beat it by more than the indifference.
-    Indices contenders() const {
-        Indices order = fastest_first(entrants_);
+    Indices within(double factor, double extra_ns = 0) const {
+        Indices order = ranking().fastest_first();
         if (order.empty()) return order;
-        const double noise = relative_noise(entrants_);
-        const Entrant& leader = entrants_[order[0]];
-        const double lead = estimate(leader);
+        const double limit = entrants_[order[0]].estimate() * factor + extra_ns;
+        std::erase_if(order, [&](std::size_t i) { return entrants_[i].estimate() > limit; });
+        return order;
+    }
+
+    /// A first launch may have met a stall, or clocks that were still rising. So the leaders and the earliest are
+    /// launched again, to learn how far first launches can be trusted; and then all that might be better than they
+    /// seem.
+    void look_again() {
+        constexpr double widest = 3;
+        Indices near = within(widest, first_overhead_ns());
+        Indices scouts(near.begin(), near.begin() + std::min(near.size(), finalists_by_time));
+        std::ranges::sort(near);
+        for (std::size_t i = 0; i < std::min<std::size_t>(2, near.size()); ++i) add_once(scouts, near[i]);
+        for (int round = 0; round < 2; ++round) run_round(scouts);
+
+        // The largest is left out: it is usually that of the very first launch, which loads the kernel.
+        std::vector<double> excesses{0, 0};
+        for (const std::size_t i : scouts)
+            if (entrants_[i].first_ns) excesses.push_back(*entrants_[i].first_ns / entrants_[i].estimate() - 1);
+        std::ranges::sort(excesses, std::greater());
+        const double least = settings_.conditions.shares_cores ? 1.5 : 1 + 1.5 * tie_width;
+        Indices doubtful = within(std::clamp(1 + 10 * excesses[1], least, widest), first_overhead_ns());
+        std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
+        run_round(doubtful);
+
+        constexpr std::size_t enough_for_an_interval = 7;
+        for (std::size_t round = 0; settings_.thorough && round < enough_for_an_interval; ++round)
+            run_round(ranking().fastest_first());
+    }
+
+    /// The leader, and those that might yet beat it, or be chosen over it, with more samples.
+    Indices contenders() const {
+        const Ranking now = ranking();
+        Indices order = now.fastest_first([](const Entrant& each) { return !each.samples.empty(); });
+        if (order.empty()) return order;
+        const std::size_t leader = order[0];
+        const std::size_t choice = now.choice_of(order);
+        const double indifference = settings_.conditions.indifference();
         std::erase_if(order, [&](std::size_t i) {
-            const Entrant& entrant = entrants_[i];
-            if (&entrant == &leader) return false;
-            if (entrant.has_only_pilot)
-                return estimate(entrant) > lead * std::min(3.0, 1.1 + 15 * noise) + settings_.pilot_overhead_ns;
-            return estimate(entrant) * std::exp(-2.5 * standard_error(noise, entrant, leader)) >
-                   lead * (1 - indifference / 2);
+            const double at_best = now.gap(i, leader) - certainty * now.error(i, leader);
+            const bool is_preferred = entrants_[i].preference <= entrants_[choice].preference;
+            return i != leader && at_best > (is_preferred ? indifference : -indifference / 2);
         });
         return order;
     }
 
-    std::optional<StopReason> reason_to_stop(const Indices& finalists, int round) const {
-        constexpr double patience_ns = 5e9;
-        if (round >= 3 && spent_ns_ > patience_ns) return StopReason::budget;
-        std::vector<Interval> intervals;
-        for (const std::size_t i : finalists) {
-            const auto interval = median_interval(entrants_[i].samples);
-            if (!interval || round < 3) return std::nullopt;
-            intervals.push_back(*interval);
+    void run_heats() {
+        const double end_ns = spent_ns_ + effort_ns(0.5);
+        std::size_t places = entrants_.size();
+        for (int round = 0; spent_ns_ < end_ns && !is_out_of_time(); ++round) {
+            Indices field = contenders();
+            // Where noise hides the order, the slower part is dropped each round so that the rest get more samples.
+            if (round >= (settings_.thorough ? 20 : 2)) places = std::min(places, field.size()) * 4 / 5;
+            field.resize(std::min(field.size(), places));
+            if (field.size() <= finalists_by_time) return;
+            run_round(field);
         }
-        const auto is_narrow = [&](const Interval& each) {
-            return each.high - each.low <=
-                   std::max(2 * indifference * each.low, 2 * timer_tick_ns(entrants_, settings_));
-        };
-        const auto is_behind = [&](const Interval& each) { return each.low > intervals[0].high; };
-        if (std::all_of(intervals.begin() + 1, intervals.end(), is_behind)) return StopReason::separated;
-        if (std::ranges::all_of(intervals, [&](const Interval& each) { return is_narrow(each) || is_behind(each); }))
-            return StopReason::precise;
-        if (round >= most_rounds || spent_ns_ > std::max(100e6, pilots_ns_ / 2)) return StopReason::budget;
-        return std::nullopt;
     }
 
-    void run_round(Indices field, bool is_final = false) {
-        std::ranges::shuffle(field, shuffler_);
-        for (const std::size_t i : field) {
-            Entrant& entrant = entrants_[i];
-            if (entrant.samples.empty()) continue;
-            const double expected = estimate(entrant);
-            const int count = static_cast<int>(std::clamp<double>(std::round(batch_ns / expected), 1, largest_batch));
-            const std::vector<double> fresh = sample_(i, count);
-            const bool pilot_is_biased = entrant.has_only_pilot && expected < 20 * settings_.pilot_overhead_ns;
-            if (fresh.empty() || pilot_is_biased || (is_final && !entrant.is_finalist)) entrant.samples.clear();
-            entrant.samples.insert(entrant.samples.end(), fresh.begin(), fresh.end());
-            entrant.has_only_pilot = false;
-            entrant.is_finalist = is_final;
-            spent_ns_ += expected * count;
+    Indices choose_finalists() const {
+        const Ranking now = ranking();
+        const auto is_near = [&](std::size_t i, std::size_t leader, double width) {
+            return now.gap(i, leader) <= width + 3 * now.error(i, leader);
+        };
+        const Indices order = now.fastest_first(std::not_fn(&Entrant::is_baseline));
+        Indices finalists;
+        for (const std::size_t i : order)
+            if (finalists.size() < finalists_by_time && is_near(i, order[0], tie_width)) finalists.push_back(i);
+        if (!order.empty()) {
+            const std::size_t choice = now.choice_of(order);
+            add_once(finalists, choice);
+            Indices preferred = order;
+            std::ranges::stable_sort(preferred, {}, [&](std::size_t i) { return entrants_[i].preference; });
+            for (const std::size_t i : preferred)
+                if (finalists.size() < most_finalists && entrants_[i].preference < entrants_[choice].preference &&
+                    is_near(i, order[0], now.slack(order[0])))
+                    add_once(finalists, i);
         }
+        if (const Indices baselines = now.fastest_first(&Entrant::is_baseline);
+            !baselines.empty() && (order.empty() || is_near(baselines[0], order[0], tie_width)))
+            finalists.push_back(baselines[0]);
+        return finalists;
+    }
+
+    StopReason run_final() {
+        // The verdict compares the winner with the baseline, which should not rest on a first launch.
+        run_round(
+            ranking().fastest_first([](const Entrant& each) { return each.is_baseline && each.samples.empty(); }));
+        const Indices finalists = choose_finalists();
+        before_final_.clear();
+        for (const std::size_t i : finalists) before_final_[i] = entrants_[i];
+
+        const double start_ns = spent_ns_;
+        const double effort = effort_ns(0.25);
+        constexpr double patience_ns = 5e9;
+        for (int round = 1; !is_out_of_time(); ++round) {
+            run_round(finalists, true);
+            const Indices order = ranking().fastest_first(&Entrant::is_finalist);
+            if (order.empty()) return StopReason::separated;
+            if (round < (settings_.thorough ? 20 : 3)) continue;
+            const bool has_intervals = median_interval(entrants_[order[0]].samples).has_value();
+            if (const auto reason = has_intervals ? reason_to_stop(order) : std::nullopt) return *reason;
+            if (spent_ns_ - start_ns > (has_intervals ? effort : patience_ns)) break;
+        }
+        return StopReason::budget;
+    }
+
+    /// Gives a reason once more samples would be unlikely to change the choice.
+    std::optional<StopReason> reason_to_stop(Indices order) const {
+        const Ranking now = ranking();
+        if (order.size() > 1) std::erase_if(order, [&](std::size_t i) { return entrants_[i].is_baseline; });
+        const std::size_t choice = now.choice_of(order);
+        const double slack = now.slack(order[0]);
+        bool has_ties = false;
+        for (const std::size_t i : order) {
+            if (i == choice) continue;
+            has_ties = has_ties || now.keeps_up(i, choice);
+            const bool could_displace = now.gap(choice, i) + certainty * now.error(choice, i) > slack;
+            const bool could_be_chosen = entrants_[i].preference < entrants_[choice].preference &&
+                                         now.gap(i, order[0]) - certainty * now.error(i, order[0]) <= slack;
+            if (could_displace || could_be_chosen) return std::nullopt;
+        }
+        return has_ties ? StopReason::precise : StopReason::separated;
+    }
+
+    std::optional<double> find_drift() const {
+        std::vector<double> changes;
+        std::size_t samples = 0;
+        for (const auto& [i, before] : before_final_) {
+            if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
+            changes.push_back(std::log(entrants_[i].estimate() / before.estimate()));
+            samples += before.samples.size();
+        }
+        if (changes.empty()) return std::nullopt;
+        // The finalists were picked for low times, so they rise a little with no drift at all.
+        const double allowed = 5 * settings_.conditions.indifference() +
+                               4 * ranking().noise() * std::sqrt(ratio(std::ssize(changes), static_cast<i64>(samples)));
+        const double change = median(changes);
+        return std::abs(change) > allowed ? std::optional(std::expm1(change)) : std::nullopt;
+    }
+
+    void run_round(const Indices& field, bool is_final = false) {
+        std::vector<Turn> turns;
+        double expected_ns = spent_ns_;
+        for (const std::size_t i : field) {
+            if (!entrants_[i].first_ns || expected_ns >= settings_.limit_ns) continue;
+            const double count = std::clamp<double>(std::round(turn_ns / entrants_[i].estimate()), 1, longest_turn);
+            turns.push_back({i, static_cast<int>(count)});
+            // A round of the final is never cut short, as only finalists can win.
+            if (!is_final) expected_ns += count * entrants_[i].estimate();
+        }
+        if (turns.empty()) return;
+        std::ranges::shuffle(turns, shuffler_);
+        const Round round = sample_(turns);
+        spent_ns_ += round.elapsed_ns;
+        for (std::size_t i = 0; i < turns.size(); ++i) record(entrants_[turns[i].entrant], round.samples[i], is_final);
+    }
+
+    void record(Entrant& entrant, const std::vector<double>& fresh, bool is_final) const {
+        if (fresh.empty()) {
+            entrant = {};
+            return;
+        }
+        if (entrant.samples.empty() && *entrant.first_ns > 20 * first_overhead_ns())
+            entrant.samples.push_back(*entrant.first_ns);
+        if (is_final && !std::exchange(entrant.is_finalist, true)) entrant.samples.clear();
+        entrant.samples.insert(entrant.samples.end(), fresh.begin(), fresh.end());
     }
 
     std::vector<Entrant>& entrants_;
     const RaceSettings& settings_;
     const Sampler& sample_;
     std::mt19937_64 shuffler_;
-    double pilots_ns_ = 0;
+    std::map<std::size_t, Entrant> before_final_;
+    double first_pass_ns_ = 0;
     double spent_ns_ = 0;
 };
 
 }  // namespace
 
-StopReason run_race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample) {
+RaceOutcome run_race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample) {
     for (Entrant& entrant : entrants) entrant.is_finalist = false;
-    Race race(entrants, settings, sample);
-    race.run_heats();
-    return race.run_final();
-}
-
-Standings standings(const std::vector<Entrant>& entrants, const RaceSettings& settings) {
-    Standings result{.tied = std::vector<bool>(entrants.size())};
-    Indices order =
-        fastest_first(entrants, [&](std::size_t i) { return entrants[i].is_finalist && !entrants[i].is_baseline; });
-    if (order.empty()) order = fastest_first(entrants, [&](std::size_t i) { return !entrants[i].is_baseline; });
-    const Indices baselines = fastest_first(entrants, [&](std::size_t i) { return entrants[i].is_baseline; });
-    if (order.empty() && baselines.empty()) return result;
-
-    const double noise = relative_noise(entrants);
-    const double tick = timer_tick_ns(entrants, settings);
-    const auto keeps_up = [&](std::size_t i, std::size_t leader) {
-        const double error = entrants[i].has_only_pilot ? 0 : standard_error(noise, entrants[i], entrants[leader]);
-        const double lead = estimate(entrants[leader]);
-        return estimate(entrants[i]) <= lead + std::max(lead * std::max(tie_width, 2 * error), tick);
-    };
-    std::size_t winner = order.empty() ? baselines[0] : preferred_of(entrants, order, settings);
-    if (!baselines.empty() && entrants[baselines[0]].is_finalist && !keeps_up(winner, baselines[0]))
-        winner = baselines[0];
-    result.winner = winner;
-    for (const std::size_t i : fastest_first(entrants)) result.tied[i] = keeps_up(i, winner);
-    return result;
+    return Race(entrants, settings, sample).run();
 }
 
 }  // namespace wgx

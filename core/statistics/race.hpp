@@ -1,25 +1,11 @@
 #pragma once
 
-#include <functional>
-#include <optional>
-#include <vector>
+#include <cmath>
 
-#include "core/base/checked.hpp"
 #include "core/base/fields.hpp"
+#include "core/statistics/standings.hpp"
 
 namespace wgx {
-
-struct Entrant {
-    /// Nanoseconds. Starts with one pilot sample; emptied if the entrant fails.
-    std::vector<double> samples;
-    /// Among entrants that cannot be told apart, the lowest wins, so that repeated races agree.
-    double preference = 0;
-    /// Is measured for comparison, and wins only if it is clearly the fastest.
-    bool is_baseline = false;
-    /// Its samples were taken afresh after the finalists were chosen, so they owe nothing to luck.
-    bool is_finalist = false;
-    bool has_only_pilot = true;
-};
 
 enum class StopReason : std::uint8_t { interrupted, separated, precise, budget };
 
@@ -28,26 +14,38 @@ constexpr auto enum_names(StopReason /*tag*/) {
 }
 
 struct RaceSettings {
-    /// As the driver reports it. The samples may show that the timer is finer.
-    double timer_resolution_ns = 1;
+    Conditions conditions;
     u64 seed = 1;
-    /// How much longer than the rest a first launch may take, on top of any relative noise.
-    double pilot_overhead_ns = 0;
+    /// Gives every entrant an interval, and spends far longer on a close result.
+    bool thorough = false;
+    /// No round starts after this much time in rounds.
+    double limit_ns = INFINITY;
 };
 
-/// Launches an entrant `count` times. Gives no samples if it fails.
-using Sampler = std::function<std::vector<double>(std::size_t entrant, int count)>;
+/// So many launches of one entrant, queued together.
+struct Turn {
+    std::size_t entrant = 0;
+    int count = 1;
+};
+
+struct Round {
+    /// For each turn. Empty if its entrant failed.
+    std::vector<std::vector<double>> samples;
+    /// With all that goes on between the launches.
+    double elapsed_ns = 0;
+};
+
+using Sampler = std::function<Round(const std::vector<Turn>&)>;
+
+struct RaceOutcome {
+    StopReason reason = StopReason::separated;
+    /// The fraction by which the same entrants' times changed between the heats and the final, if beyond the noise.
+    /// The race was then run again.
+    std::optional<double> drift;
+};
 
 /// Samples, in shuffled rounds, only the entrants that might still win; then measures the best few afresh.
-/// `entrants` is consistent between calls of `sample`, which may throw to interrupt the race.
-StopReason run_race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample);
-
-struct Standings {
-    std::optional<std::size_t> winner;
-    /// By entrant: whether it is within 2% of the winner, or within the noise.
-    std::vector<bool> tied;
-};
-
-Standings standings(const std::vector<Entrant>& entrants, const RaceSettings& settings);
+/// They must be in the order of their first launches. They are consistent during `sample`, which may throw.
+RaceOutcome run_race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample);
 
 }  // namespace wgx

@@ -95,6 +95,11 @@ void bind_launch(const KernelSetup& setup, const Configuration& configuration, c
     const Signature& kernel = setup.signature_in(program, bench);
     trial.launch = setup.launch(configuration, bench);
     trial.launch.global = result.global;
+    // On a CPU even an addition is slow once values have decayed to subnormals.
+    const auto is_reread = [](const Argument& each) { return each.written && each.read; };
+    if (device.type != DeviceType::cpu && std::ranges::any_of(kernel.arguments, is_reread) &&
+        !bench.uses(program, kernel.name).value_or(KernelUses{}).outputs_steer_work)
+        for (BoundArgument& argument : trial.launch.arguments) argument.affects_time = false;
     result.local_memory = local_memory_of(kernel, trial.launch);
     require_modest_guesses(setup, trial.launch);
     require(broken_memory_rule(device, kernel, trial.launch));
@@ -118,6 +123,12 @@ void model_result(const Device& device, Result& result) {
     if (result.known_local() && result.local_memory)
         result.occupancy = model_occupancy(
             architecture_of(device), {result.known_local().value(), result.registers, result.local_memory->total()});
+}
+
+Launch Trial::whole_launch() const {
+    Launch whole = launch;
+    whole.local = result.known_local();
+    return whole;
 }
 
 void Trial::fail(Status status, std::string reason) {
@@ -170,15 +181,26 @@ void build_trial(const KernelSetup& setup, Trial& trial, Bench& bench) {
     });
 }
 
-void compile_ahead(const KernelSetup& setup, const std::vector<Configuration>& configurations, Bench& bench) {
-    constexpr std::size_t most_ahead = 256;
-    std::set<Program> programs;
+bool is_needless_extra(const KernelSetup& setup, const Trial& trial) {
+    const Result& result = trial.result;
+    return setup.experiment.local.empty() && result.status == Status::invalid && result.local &&
+           !all_powers_of_two(*result.local) && broken_division_rule(trial.problem, *result.local);
+}
+
+void compile_ahead(const KernelSetup& setup, const std::vector<Configuration>& configurations, double seconds_left,
+                   Bench& bench) {
+    std::set<Program> seen;
+    std::vector<Program> programs;
     for (const Configuration& configuration : configurations) {
         Trial unused;
-        if (programs.size() < most_ahead)
-            attempt(unused, [&] { programs.insert(setup.binder(configuration).program()); });
+        attempt(unused, [&] {
+            if (configuration.local) require(broken_device_rule(bench.device.value(), *configuration.local));
+            if (Program program = setup.binder(configuration).program(); seen.insert(program).second)
+                programs.push_back(std::move(program));
+        });
     }
-    if (programs.size() > 1) bench.inspect(*programs.begin(), {programs.begin(), programs.end()});
+    bench.build_ahead(programs, compile_seconds(seconds_left));
+    if (programs.size() > 1) bench.inspect(programs[0], programs);
 }
 
 }  // namespace wgx

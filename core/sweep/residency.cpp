@@ -94,7 +94,7 @@ void measure_residency(const KernelSetup& setup, Bench& bench, KernelResults& re
     i64 done = 0;
     for (Result& result : results.results) {
         ++done;
-        if (result.status != Status::ok) continue;
+        if (result.status != Status::ok || result.predicted) continue;
         listener({"Counting groups at " + to_string(result.configuration()), ratio(done, std::ssize(results.results))});
         try {
             result.residency = count_live_groups(setup, result, bench);

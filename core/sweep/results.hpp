@@ -8,7 +8,7 @@
 
 namespace wgx {
 
-/// Only `ok` can win. A `skipped` size was not reached before the sweep stopped.
+/// Only `ok` can win. A `skipped` size was not reached in time, or its pilot showed it to be hopeless.
 enum class Status : std::uint8_t {
     ok,
     wrong,
@@ -60,6 +60,8 @@ struct Result {
     std::optional<double> min_ns;
     std::optional<double> max_ns;
     i64 samples = 0;
+    /// The median is not measured, but scaled up from pilots: launches of a part of the groups.
+    bool predicted = false;
     bool tied_with_best = false;
 
     /// Larger than CL_KERNEL_WORK_GROUP_SIZE, which NVIDIA's driver understates.
@@ -71,8 +73,8 @@ struct Result {
     std::optional<Residency> residency;
 
     WGX_FIELDS(local, parameters, global, padded, driver_local, groups, status, reason, median_ns, low_ns, high_ns,
-               min_ns, max_ns, samples, tied_with_best, above_reported_limit, local_memory, registers, spill_bytes,
-               occupancy, residency)
+               min_ns, max_ns, samples, predicted, tied_with_best, above_reported_limit, local_memory, registers,
+               spill_bytes, occupancy, residency)
     Configuration configuration() const { return {local, parameters}; }
     const std::optional<Extent>& known_local() const { return local ? local : driver_local; }
 };
@@ -110,12 +112,20 @@ struct KernelResults {
     /// How far the analyzer checked the sizes before they ran.
     std::string screening;
     StopReason stop_reason = StopReason::interrupted;
+    /// The fraction by which the same sizes' times changed during the race, if beyond the noise.
+    std::optional<double> drift;
+    /// The rows that a stop or the time budget left untried.
+    i64 unreached = 0;
+    /// Whether the caches were emptied before each launch.
+    bool cold_cache = false;
+    /// From planning to the last launch.
+    double seconds = 0;
     std::vector<Finding> findings;
     /// The start of what one launch printed.
     std::string printed;
 
     WGX_FIELDS(name, file, global, global_guess, arguments, best, results, reference, checks, screening, stop_reason,
-               findings, printed)
+               drift, unreached, cold_cache, seconds, findings, printed)
     bool is_best(const Result& result) const { return best && best->configuration() == result.configuration(); }
 };
 

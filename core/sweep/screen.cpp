@@ -9,13 +9,6 @@ namespace {
 
 constexpr i64 screening_steps = 2'000'000;
 
-bool same_arguments(const Launch& a, const Launch& b) {
-    return a.program == b.program &&
-           std::ranges::equal(a.arguments, b.arguments, [](const BoundArgument& x, const BoundArgument& y) {
-               return x.value == y.value && x.contents == y.contents;
-           });
-}
-
 std::string with_line(const Finding& finding) {
     const bool names_its_line =
         !finding.line || finding.message.find(fmt::format("at line {}", *finding.line)) != std::string::npos;

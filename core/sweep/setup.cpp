@@ -122,6 +122,17 @@ void fill_in_guesses(KernelSetup& setup, std::vector<Configuration>& trials, Ben
     trials.insert(trials.begin(), inferred.nominal);
 }
 
+template <class Value>
+bool needs_local_size(const KernelSetup& setup, Value (Binder::*work_out)()) {
+    try {
+        const Configuration left_to_driver{std::nullopt, setup.nominal.parameters};
+        (setup.binder(left_to_driver).*work_out)();
+        return false;
+    } catch (const NeedsLocalSize&) {
+        return true;
+    }
+}
+
 void require_known_arguments(const ArgumentTexts& texts, const std::set<std::string>& known,
                              const std::vector<std::string>& names) {
     for (const auto& entry : texts)
@@ -165,6 +176,7 @@ OpenedExperiment open_experiment(const Experiment& experiment, Bench& bench) {
             if (!may_be_wanted(binder)) return false;
             const Program program = binder.program();
             if (tried.size() == most_trial_builds || !tried.insert(program).second) return false;
+            bench.build_ahead({program}, 1);
             try {
                 opened.kernels = bench.signatures(program);
             } catch (const BuildError& error) {
@@ -227,12 +239,11 @@ std::vector<ArgumentSetup> KernelSetup::arguments() const {
 }
 
 bool KernelSetup::macros_follow_local_size() const {
-    try {
-        binder({std::nullopt, nominal.parameters}).program();
-        return false;
-    } catch (const NeedsLocalSize&) {
-        return true;
-    }
+    return needs_local_size(*this, &Binder::program);
+}
+
+bool KernelSetup::problem_follows_local_size() const {
+    return needs_local_size(*this, &Binder::global);
 }
 
 const Signature& KernelSetup::signature_in(const Program& program, Bench& bench) const {

@@ -40,6 +40,8 @@ struct KernelSetup {
     std::map<std::string, Guess> guesses;
     /// A size that the kernel hard-codes, and at which the analyzer finds nothing amiss.
     std::optional<Extent> written_for;
+    /// How many of the source's kernels are being swept with this problem size, this one included.
+    i64 alike_kernels = 1;
 
     Binder binder(const Configuration& configuration) const {
         return {experiment, *materials, signature, configuration};
@@ -47,6 +49,7 @@ struct KernelSetup {
     std::vector<ArgumentSetup> arguments() const;
     Guess guess_for(const std::string& name) const { return guesses.contains(name) ? guesses.at(name) : Guess{}; }
     bool macros_follow_local_size() const;
+    bool problem_follows_local_size() const;
 
     /// Macros can change the arguments' types and the required size, so each build has its own signature.
     const Signature& signature_in(const Program& program, Bench& bench) const;

@@ -1,47 +1,35 @@
 #include "core/sweep/sweep.hpp"
 
 #include <algorithm>
-#include <chrono>
 
+#include "core/base/clock.hpp"
 #include "core/experiment/build_log.hpp"
-#include "core/statistics/summary.hpp"
 #include "core/sweep/candidates.hpp"
+#include "core/sweep/pilot.hpp"
 #include "core/sweep/screen.hpp"
-#include "core/sweep/verifier.hpp"
+#include "core/sweep/search.hpp"
+#include "core/sweep/timing.hpp"
 
 namespace wgx {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
-void summarise(const std::vector<double>& samples, Result& result) {
-    result.samples = std::ssize(samples);
-    if (samples.empty()) return;
-    result.median_ns = median(samples);
-    result.min_ns = std::ranges::min(samples);
-    result.max_ns = std::ranges::max(samples);
-    if (const auto interval = median_interval(samples)) {
-        result.low_ns = interval->low;
-        result.high_ns = interval->high;
-    }
-}
-
-RaceSettings race_settings_for(const Device& device, const Experiment& experiment) {
-    // A CPU's first launch follows a compilation, and can lose a whole time slice to the scheduler.
-    return {.timer_resolution_ns = static_cast<double>(device.timer_resolution_ns),
-            .seed = static_cast<u64>(experiment.seed),
-            .pilot_overhead_ns = device.type == DeviceType::cpu ? 5e6 : 50e3};
-}
+/// The rest of the budget is kept for the race.
+constexpr double share_for_checking = 0.8;
 
 class Sweeper {
 public:
-    Sweeper(const KernelSetup& setup, Bench& bench, KernelResults& results, const ProgressListener& listener)
+    Sweeper(const KernelSetup& setup, double budget_seconds, Bench& bench, KernelResults& results,
+            const ProgressListener& listener)
         : setup_(setup),
           bench_(bench),
           results_(results),
           listener_(listener),
           verifier_(setup, bench, trials_),
-          race_settings_(race_settings_for(bench.device.value(), setup.experiment)) {}
+          pilot_(setup, bench),
+          conditions_{static_cast<double>(bench.device.value().timer_resolution_ns),
+                      bench.device.value().type == DeviceType::cpu},
+          budget_seconds_(budget_seconds),
+          checks_end_(share_for_checking * budget_seconds) {}
 
     Sweeper(const Sweeper&) = delete;
     Sweeper& operator=(const Sweeper&) = delete;
@@ -49,8 +37,10 @@ public:
 
     void run() {
         bench_.worker.while_waiting = [this] { report_if_due(); };
-        plan();
-        check_all();
+        space_ = plan_configurations(setup_, bench_);
+        trial_of_row_.resize(space_.size());
+        search();
+        verifier_.finish_checks();
         time_all();
     }
 
@@ -59,96 +49,138 @@ public:
         results_.findings = findings_;
         verifier_.judge(results_);
         std::vector<const Trial*> all;
-        for (const Trial& trial : trials_) all.push_back(&trial);
+        for (const auto& index : trial_of_row_)
+            if (index) all.push_back(&trials_[*index]);
         std::ranges::move(screening_findings(all), std::back_inserter(results_.findings));
         results_.screening = screening_summary(all);
-        const std::vector<Entrant> field = current_field();
-        const Standings places = standings(field, race_settings_);
-        results_.results.clear();
-        results_.best.reset();
-        for (std::size_t i = 0; i < trials_.size(); ++i) {
-            const CheckedTrial& trial = trials_[i];
-            if (trial.hidden) continue;
-            Result& result = results_.results.emplace_back(trial.result);
-            if (result.status == Status::skipped) result.reason = "the sweep had not reached it";
-            if (trial.checked && trial.is_viable())
-                summarise(field[i].samples.empty() ? std::vector{trial.checked->time_ns} : field[i].samples, result);
-            result.tied_with_best = places.tied[i];
-            if (places.winner == i) results_.best = result;
-        }
+        collect_rows();
+        std::ranges::move(timing_findings(results_, bench_.device.value(), bench_.timer_fault()),
+                          std::back_inserter(results_.findings));
+        results_.seconds = elapsed_.seconds();
     }
 
 private:
-    void report(const std::string& verb, const Trial& trial, double fraction) {
-        unreported_ = {verb + " " + to_string(trial.result.configuration()), fraction};
+    void collect_rows() {
+        const std::vector<Entrant> field = current_field();
+        const Standings places = standings(field, conditions_);
+        results_.results.clear();
+        results_.best.reset();
+        results_.unreached = 0;
+        for (std::size_t row = 0; row < space_.size(); ++row) {
+            const auto index = trial_of_row_[row];
+            if (index && trials_[*index].hidden) continue;
+            Result& result = results_.results.emplace_back(index ? trials_[*index].result
+                                                                 : Result{.local = space_[row].local,
+                                                                          .parameters = space_[row].parameters,
+                                                                          .global = setup_.global});
+            if (index) summarise(trials_[*index], field[*index], result);
+            if (result.status == Status::skipped && !result.predicted) {
+                result.reason =
+                    checks_end_.has_passed() ? "the time budget ran out first" : "the sweep had not reached it";
+                ++results_.unreached;
+            }
+            result.tied_with_best = index && places.tied[*index];
+            if (index && places.winner == index) results_.best = result;
+        }
+    }
+
+    void report(const std::string& verb, const Trial& trial) {
+        const double checked =
+            std::max(ratio(reached_, std::ssize(space_)), elapsed_.seconds() / (share_for_checking * budget_seconds_));
+        unreported_ = {verb + " " + to_string(trial.result.configuration()),
+                       rounds_ == 0 ? 0.05 + 0.75 * std::min(1.0, checked) : 1 - 0.2 * ratio(10, 10 + rounds_)};
         report_if_due();
     }
 
     void report_if_due() {
-        const auto start = Clock::now();
-        if (!unreported_ || start < next_report_) return;
+        if (!unreported_ || !next_report_.has_passed()) return;
+        const Stopwatch reporting;
         collect();
         listener_(*std::exchange(unreported_, {}));
         // Collecting ten thousand rows takes a while, and must not take most of the time.
-        next_report_ =
-            Clock::now() + std::max<Clock::duration>(std::chrono::milliseconds(40), 10 * (Clock::now() - start));
+        next_report_ = Deadline(std::max(0.04, 10 * reporting.seconds()));
     }
 
-    void plan() {
-        const std::vector<Configuration> configurations = plan_configurations(setup_, bench_);
-        compile_ahead(setup_, configurations, bench_);
-        std::vector<Trial*> all;
-        for (const Configuration& each : configurations) {
-            all.push_back(&trials_.emplace_back(CheckedTrial{plan_trial(setup_, each, bench_)}));
-            report("Planning", *all.back(), 0);
-            // The driver's choice has to be known before it can be screened.
-            if (!each.local) build_trial(setup_, *all.back(), bench_);
-            if (!each.local && all.back()->is_viable()) find_driver_choice(*all.back());
-        }
-        report("Screening from", *all.front(), 0.05);
-        screen_trials(setup_, all, bench_);
-        drop_unpaddable_extras();
+    /// Works through the space in batches, each small enough for a budget to cut off and for the search to steer.
+    void search() {
+        constexpr double slowest_seconds_a_trial = 0.3;
+        Search order(space_, setup_.nominal.parameters, setup_.experiment.seed);
+        double batch = std::clamp(budget_seconds_ / slowest_seconds_a_trial, 8.0, 256.0);
+        do {
+            const Stopwatch spent;
+            const std::size_t first = trials_.size();
+            const Indices rows = order.next(static_cast<std::size_t>(batch), leading_rows());
+            plan(rows);
+            if (first == 0) verifier_.establish_reference();
+            check_from(first);
+            const double affordable = checks_end_.seconds_left() * static_cast<double>(rows.size()) / spent.seconds();
+            batch = std::clamp(affordable / 8, 8.0, std::min(2 * batch, 1024.0));
+        } while (order.left() > 0 && !checks_end_.has_passed());
+    }
 
-        i64 done = 0;
-        for (CheckedTrial& trial : trials_) {
-            report("Building", trial, 0.1 + 0.1 * ratio(done++, std::ssize(trials_)));
-            build_trial(setup_, trial, bench_);
+    Indices leading_rows() {
+        constexpr std::size_t most_leaders = 16;
+        KernelResults unused;
+        verifier_.judge(unused);
+        const std::vector<Entrant> field = current_field();
+        Indices leaders = Ranking(field, conditions_).fastest_first();
+        leaders.resize(std::min(leaders.size(), most_leaders));
+        for (std::size_t& leader : leaders) leader = std::ranges::find(trial_of_row_, leader) - trial_of_row_.begin();
+        return leaders;
+    }
+
+    void plan(const Indices& rows) {
+        std::vector<Configuration> configurations;
+        for (const std::size_t row : rows) configurations.push_back(space_[row]);
+        compile_ahead(setup_, configurations, checks_end_.seconds_left(), bench_);
+        std::vector<Trial*> batch;
+        for (const std::size_t row : rows) {
+            Trial& trial = trials_.emplace_back(CheckedTrial{plan_trial(setup_, space_[row], bench_)});
+            trial_of_row_[row] = trials_.size() - 1;
+            batch.push_back(&trial);
+            report("Planning", trial);
+            // The driver's choice has to be known before it can be screened.
+            if (!trial.result.local) find_driver_choice(setup_, trial, bench_);
+        }
+        report("Screening from", *batch.front());
+        screen_trials(setup_, batch, bench_);
+        for (Trial* const trial : batch) {
+            trial->hidden = is_needless_extra(setup_, *trial);
+            report("Building", *trial);
+            build_trial(setup_, *trial, bench_);
         }
         if (const Built& built = bench_.build(setup_.binder(setup_.nominal).program()); !built.succeeded)
             findings_ = build_errors(built.log);
     }
 
-    /// The default set holds sizes that are there only in case padding is safe. Nobody asked for them.
-    void drop_unpaddable_extras() {
-        for (CheckedTrial& trial : trials_) {
-            const Result& result = trial.result;
-            trial.hidden = setup_.experiment.local.empty() && result.status == Status::invalid && result.local &&
-                           !all_powers_of_two(*result.local) && broken_division_rule(trial.problem, *result.local);
+    void check_from(std::size_t first) {
+        for (std::size_t i = first; i < trials_.size(); ++i) pilot_.note(trials_[i]);
+        bool is_specialised = false;
+        for (std::size_t i = first; i < trials_.size() && !checks_end_.has_passed(); ++i) {
+            CheckedTrial& trial = trials_[i];
+            ++reached_;
+            if (!trial.is_viable() || trial.checked) continue;
+            if (bench_.take_has_compiled() && !std::exchange(is_specialised, true)) specialise_from(i);
+            report("Checking", trial);
+            if (pilot_.rules_out(trial)) continue;
+            verifier_.check(trial);
+            pilot_.note(trial);
         }
     }
 
-    void find_driver_choice(Trial& trial) {
-        Result& result = trial.result;
-        Trial probe = trial;
-        attempt_launch(probe, 0, [&] {
-            result.driver_local =
-                bench_.worker.ask(FindDriverChoice{result.global, trial.limits.max_work_group_size}).local;
-        });
-        if (result.driver_local) result.groups = group_counts(result.global, *result.driver_local);
-        model_result(bench_.device.value(), result);
+    /// Nothing is timed meanwhile, as the compilers would take a CPU device's cores.
+    void specialise_from(std::size_t first) {
+        Specialise request{.alike_kernels = setup_.alike_kernels,
+                           .seconds = compile_seconds(checks_end_.seconds_left())};
+        for (std::size_t i = first; i < trials_.size(); ++i)
+            if (const CheckedTrial& trial = trials_[i];
+                trial.is_viable() && !trial.checked && trial.result.known_local())
+                request.launches.emplace_back(trial.whole_launch()).arguments.clear();
+        report("Compiling for each size, from", trials_[first]);
+        if (!request.launches.empty()) bench_.worker.tell(request);
     }
 
-    void check_all() {
-        verifier_.establish_reference();
-        i64 done = 0;
-        for (CheckedTrial& trial : trials_) {
-            report("Checking", trial, 0.2 + 0.6 * ratio(done++, std::ssize(trials_)));
-            if (trial.is_viable() && !trial.checked) verifier_.check(trial);
-        }
-        verifier_.test_repeatability();
-    }
-
-    /// One entrant for each trial. Only those that may win have samples.
+    /// One entrant for each trial. Only those that may win have times.
     std::vector<Entrant> current_field() const {
         std::vector<Entrant> field = entrants_;
         field.resize(trials_.size());
@@ -156,39 +188,44 @@ private:
             const CheckedTrial& trial = trials_[i];
             const Result& result = trial.result;
             if (result.status != Status::ok || trial.hidden || !trial.checked) {
-                field[i].samples.clear();
-            } else if (field[i].samples.empty()) {
-                field[i] = {{trial.checked->time_ns},
-                            result.local ? unusualness(*result.local) + (result.padded ? 0.5 : 0) : 0,
-                            !result.local};
+                field[i] = {};
+            } else if (!field[i].first_ns) {
+                field[i] = {trial.checked->time_ns(), preference_of(result), !result.local};
             }
         }
         return field;
     }
 
-    std::vector<double> sample(std::size_t index, int count) {
-        CheckedTrial& trial = trials_[index];
-        report("Timing", trial, 1 - 0.2 * ratio(50, 50 + batches_++));
-        const double timeout = setup_.experiment.timeout_seconds;
-        std::vector<double> times;
-        attempt_launch(trial, timeout, [&] { times = bench_.worker.ask(Time{trial.launch, count}, timeout).times_ns; });
-        return times;
+    /// No two are equal, so that the choice among tied configurations never falls to chance.
+    static double preference_of(const Result& result) {
+        double unusual = result.local ? unusualness(*result.local) + (result.padded ? 0.5 : 0) : 0;
+        for (const auto& [name, value] : result.parameters)
+            unusual += 0.01 * std::asinh(std::abs(static_cast<double>(value)));
+        return unusual + 1e-9 * static_cast<double>(hash_bytes(to_string(result.configuration())) % 100'003);
     }
 
     void time_all() {
+        const Sampler sample = [this](const std::vector<Turn>& turns) {
+            ++rounds_;
+            return time_round(turns, trials_, entrants_, setup_.experiment.timeout_seconds, bench_,
+                              [this](const Trial& trial) { report("Timing", trial); });
+        };
         // A fault that depends on timing may not show in one launch, so the winner is checked once more.
         for (;;) {
             collect();
             entrants_ = current_field();
-            const StopReason reason = run_race(entrants_, race_settings_,
-                                               [this](std::size_t index, int count) { return sample(index, count); });
-            const auto winner = standings(entrants_, race_settings_).winner;
-            if (winner) {
+            const double seconds_left = std::max(budget_seconds_ - elapsed_.seconds(), 0.1 * budget_seconds_);
+            const RaceOutcome outcome = run_race(
+                entrants_,
+                {conditions_, static_cast<u64>(setup_.experiment.seed), setup_.experiment.thorough, 1e9 * seconds_left},
+                sample);
+            results_.drift = outcome.drift;
+            if (const auto winner = standings(entrants_, conditions_).winner) {
                 verifier_.check(trials_[*winner]);
                 collect();
                 if (trials_[*winner].result.status != Status::ok) continue;
             }
-            results_.stop_reason = reason;
+            results_.stop_reason = outcome.reason;
             return;
         }
     }
@@ -197,25 +234,37 @@ private:
     Bench& bench_;
     KernelResults& results_;
     const ProgressListener& listener_;
+    std::vector<Configuration> space_;
+    /// In the order of the search, with the verifier's own among them.
     std::deque<CheckedTrial> trials_;
+    std::vector<std::optional<std::size_t>> trial_of_row_;
     Verifier verifier_;
-    RaceSettings race_settings_;
+    Pilot pilot_;
+    Conditions conditions_;
     std::vector<Entrant> entrants_;
     std::vector<Finding> findings_;
-    i64 batches_ = 0;
+
+    Stopwatch elapsed_;
+    double budget_seconds_;
+    Deadline checks_end_;
+    i64 reached_ = 0;
+    i64 rounds_ = 0;
     std::optional<Progress> unreported_;
-    Clock::time_point next_report_;
+    Deadline next_report_{0};
 };
 
 }  // namespace
 
-void sweep_kernel(const KernelSetup& setup, Bench& bench, KernelResults& results, const ProgressListener& listener) {
+void sweep_kernel(const KernelSetup& setup, double budget_seconds, Bench& bench, KernelResults& results,
+                  const ProgressListener& listener) {
     results = {.name = setup.signature.name,
                .file = setup.experiment.locate(setup.experiment.source),
                .global = setup.global,
                .global_guess = setup.guess_for(range_key).reason,
-               .arguments = setup.arguments()};
-    Sweeper sweeper(setup, bench, results, listener);
+               .arguments = setup.arguments(),
+               .cold_cache = setup.experiment.cold_cache};
+    bench.use_cold_cache(setup.experiment.cold_cache);
+    Sweeper sweeper(setup, budget_seconds, bench, results, listener);
     try {
         sweeper.run();
     } catch (...) {

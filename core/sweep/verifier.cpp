@@ -79,8 +79,24 @@ bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<vo
     return false;
 }
 
+void find_driver_choice(const KernelSetup& setup, Trial& trial, Bench& bench) {
+    build_trial(setup, trial, bench);
+    if (!trial.is_viable()) return;
+    Result& result = trial.result;
+    Trial probe = trial;
+    attempt_launch(probe, 0, [&] {
+        result.driver_local = bench.worker.ask(FindDriverChoice{result.global, trial.limits.max_work_group_size}).local;
+    });
+    if (result.driver_local) result.groups = group_counts(result.global, *result.driver_local);
+    model_result(bench.device.value(), result);
+}
+
 Verifier::Verifier(const KernelSetup& setup, Bench& bench, std::deque<CheckedTrial>& trials)
-    : setup_(setup), bench_(bench), trials_(trials), per_group_(outputs_that_follow_local_size(setup)) {
+    : setup_(setup),
+      bench_(bench),
+      trials_(trials),
+      per_group_(outputs_that_follow_local_size(setup)),
+      problem_follows_local_size_(setup.problem_follows_local_size()) {
     i64 expected = 0;
     i64 unknown = 0;
     for (const Argument& argument : setup.signature.arguments)
@@ -107,7 +123,7 @@ std::vector<Comparison> Verifier::comparisons_for(const BoundArgument& output) c
     const BufferUse& use = setup_.uses->buffers.at(argument - setup_.signature.arguments.data());
     if (use.indexed_by_counter) return {Comparison::sorted};
     // Where the problem follows the local size, a fold could pass a size that merely does less of the work.
-    if (setup_.experiment.global.find("local.") != std::string::npos) return {Comparison::elements};
+    if (problem_follows_local_size_) return {Comparison::elements};
     if (use.written_per_group) return {Comparison::elements, Comparison::sum, Comparison::max, Comparison::min};
     return length_varies ? std::vector{Comparison::elements, Comparison::sum} : std::vector{Comparison::elements};
 }
@@ -203,8 +219,7 @@ void Verifier::launch(CheckedTrial& trial, bool as_reference) {
     // Reading large outputs back is slow, and cannot undo a dispute.
     if (is_disputed_for_good_)
         for (OutputRule& rule : request.rules) rule.comparisons.clear();
-    if (!attempt_launch(trial, timeout, [&] { trial.checked = bench_.worker.ask(request, timeout); }))
-        trial.checked.reset();
+    if (!attempt_launch(trial, timeout, [&] { trial.checked = bench_.check(request, timeout); })) trial.checked.reset();
     if (trial.checked && !trial.checked->stray_write.empty()) {
         trial.fail(Status::unsafe, trial.checked->stray_write + "; lengthen the buffer, or guard the write");
         trial.checked.reset();
@@ -252,6 +267,18 @@ void Verifier::check(CheckedTrial& trial) {
         trial.fail(Status::launch_failed, error.what());
         bench_.worker.discard();
     }
+}
+
+void Verifier::finish_checks() {
+    if (reference_ == nullptr) return;
+    const auto is_second = [&](const CheckedTrial& each) {
+        return each.is_viable() && is_witness(each) && each.result.local != reference_->result.local;
+    };
+    for (CheckedTrial& trial : trials_)
+        if (is_second(trial) && !trial.prediction &&
+            std::ranges::none_of(trials_, [&](const CheckedTrial& each) { return each.checked && is_second(each); }))
+            check(trial);
+    test_repeatability();
 }
 
 void Verifier::test_repeatability() {

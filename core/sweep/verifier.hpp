@@ -6,9 +6,20 @@
 
 namespace wgx {
 
-/// A trial, and what its one checked launch showed.
+/// A time worked out from launches of a part of the groups.
+struct Prediction {
+    double time_ns = 0;
+    i64 pilots = 0;
+    /// All the groups over those launched.
+    double scale = 1;
+    /// A checked trial that must compute the same, as it differs only in a local size that the kernel cannot see.
+    const Trial* twin = nullptr;
+};
+
+/// A trial, and what its one checked launch showed; or, if it is too slow for that, its pilots.
 struct CheckedTrial : Trial {
     std::optional<Checked> checked;
+    std::optional<Prediction> prediction;
 };
 
 /// Decides which configurations compute the right thing. It never takes a majority vote, since wrong sizes
@@ -23,8 +34,9 @@ public:
     /// Launches a trial and compares its outputs. A launch that fails sets the trial's status.
     void check(CheckedTrial& trial);
 
-    /// If any trial differs, finds out whether the reference even agrees with itself.
-    void test_repeatability();
+    /// Makes sure that the reference has met a second power of two, however few trials were checked. If any trial
+    /// differs, finds out whether the reference even agrees with itself.
+    void finish_checks();
 
     /// Sets `ok`, `wrong` or `disputed` on every trial checked so far, and describes the checks in `results`.
     void judge(KernelResults& results);
@@ -39,6 +51,7 @@ private:
     std::vector<CheckedTrial*> reference_candidates();
     CheckedTrial& add_hidden(const Configuration& configuration);
     void add_hidden_witnesses();
+    void test_repeatability();
     void launch(CheckedTrial& trial, bool as_reference);
     std::map<std::string, Comparison> settle_comparisons() const;
     bool varies_harmlessly(const std::string& buffer) const;
@@ -51,6 +64,7 @@ private:
     std::deque<CheckedTrial>& trials_;
     /// The outputs whose length changes with the local size.
     std::vector<std::string> per_group_;
+    bool problem_follows_local_size_;
     /// Whether there is expected data for every output that is compared, and so no need of a reference size.
     bool all_expected_ = false;
     bool is_disputed_for_good_ = false;
@@ -63,5 +77,8 @@ private:
 
 /// Runs a request that launches `trial`. If it fails, gives the trial the status and reason, and returns false.
 bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<void()>& request);
+
+/// Builds a trial that leaves the size to the driver, and sees what the driver would choose.
+void find_driver_choice(const KernelSetup& setup, Trial& trial, Bench& bench);
 
 }  // namespace wgx

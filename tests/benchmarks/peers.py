@@ -31,7 +31,7 @@ class Run:
 class Tools:
     def __init__(self, build: Path, peers: list[str]) -> None:
         self.wgx = str(build / "bin" / "wgx")
-        self.peers = {PLAIN: [str(build / "tests" / "plain_loop")]}
+        self.peers = {PLAIN: [str(build / "tests" / "benchmark_plain_loop")]}
         if importlib.util.find_spec("kernel_tuner"):
             self.peers["Kernel Tuner"] = [sys.executable, str(HERE / "kernel_tuner_peer.py")]
         self.peers |= {name: shlex.split(command) for name, command in (peer.split("=", 1) for peer in peers)}

@@ -154,7 +154,10 @@ TEST(ExperimentFile, NamesTheLineOfAMistake) {
 TEST(DataFile, ConvertsTypeOrderAndEndianness) {
     const Scratch scratch;
     const auto read = [&](const std::string& header, const std::string& data, Scalar scalar) {
-        return read_data_file(scratch.write("d.npy", npy_file(header, data)), Layout::of(scalar));
+        BlobStore blobs;
+        const LoadedData loaded =
+            load_data_file(scratch.write("d.npy", npy_file(header, data)), Layout::of(scalar), blobs);
+        return blobs.read(loaded.blob, 0, loaded.bytes);
     };
     EXPECT_EQ(read("{'descr': '<f8', 'fortran_order': True, 'shape': (2, 3), }", bytes_of<double>({0, 3, 1, 4, 2, 5}),
                    Scalar::float32),

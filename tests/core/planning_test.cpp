@@ -9,7 +9,6 @@
 namespace wgx::test {
 namespace {
 
-using testing::Contains;
 using testing::IsSupersetOf;
 
 std::vector<std::string> default_sizes(const std::string& global, bool uneven = false, i64 multiple = 32) {
@@ -23,6 +22,7 @@ std::vector<std::string> default_sizes(const std::string& global, bool uneven = 
 /// Answers as NVIDIA's driver does for a kernel of 69 registers: it reports 256, and refuses 1024.
 class RecordedDriver : public Helper {
 public:
+    void tell(const Message& /*request*/) override {}
     void discard() override {}
     u64 generation() const override { return 0; }
 
@@ -35,11 +35,16 @@ private:
         const auto* const check = std::get_if<Check>(&request);
         const auto* const time = std::get_if<Time>(&request);
         if (check == nullptr && time == nullptr) return Failure{.message = "not recorded"};
-        const i64 items = (check != nullptr ? check->launch : time->launch).local.value_or(Extent{}).items();
-        if (items > 896)
-            return Failure{FailureKind::refused, "clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES (-5)"};
-        if (check != nullptr) return Checked{.time_ns = ratio(1 << 28, items)};
-        return Timed{std::vector(time->count, ratio(1 << 28, items))};
+        const Time launches = check != nullptr ? Time{{check->launch}, {1}} : *time;
+        Timed timed;
+        for (std::size_t i = 0; i < launches.counts.size(); ++i) {
+            const i64 items = launches.launches[i].local.value_or(Extent{}).items();
+            if (items > 896)
+                return Failure{FailureKind::refused, "clEnqueueNDRangeKernel failed with CL_OUT_OF_RESOURCES (-5)"};
+            timed.times_ns.emplace_back(launches.counts[i], ratio(1 << 20, items));
+        }
+        if (check != nullptr) return Checked{timed};
+        return timed;
     }
 };
 
@@ -80,7 +85,7 @@ TEST(Sweep, GoesPastTheLimitThatNvidiaReports) {
     Bench bench(driver, driver, blobs, recorded_h100());
     const OpenedExperiment opened = open_experiment({.source = scratch.write("k.cl", ""), .global = "1048576"}, bench);
     KernelResults results;
-    sweep_kernel(set_up_kernel(opened, opened.kernels.at(0), bench), bench, results, [](const Progress&) {});
+    sweep_kernel(set_up_kernel(opened, opened.kernels.at(0), bench), 60, bench, results, [](const Progress&) {});
     EXPECT_EQ(results.best.value().local, Extent::of({512}));
     EXPECT_TRUE(row_of(results, "512").above_reported_limit);
     EXPECT_FALSE(row_of(results, "256").above_reported_limit);
@@ -111,7 +116,7 @@ TEST(DeviceChoice, PrefersAGpu) {
 }
 
 TEST(Protocol, SurvivesSplitFramesAndRefusesDamage) {
-    const std::string body = encode(Time{{.program = {~u64{0}, "caf\xE9"}, .local = Extent::of({32, 8})}, 3});
+    const std::string body = encode(Time{{{.program = {~u64{0}, "caf\xE9"}, .local = Extent::of({32, 8})}}, {3}});
     std::string stream = frame_header(body.size()) + body.substr(0, 5);
     EXPECT_FALSE(take_frame(stream));
     stream += body.substr(5);

@@ -1,5 +1,6 @@
 #include <random>
 
+#include "core/statistics/clock_check.hpp"
 #include "core/statistics/race.hpp"
 #include "core/statistics/summary.hpp"
 #include "tests/support/support.hpp"
@@ -7,28 +8,51 @@
 namespace wgx::test {
 namespace {
 
-/// Launches with known true times, log-normal noise and a rare long stall.
+/// Launches with known true times, log-normal noise and a rare long stall. Earlier entrants are preferred.
 struct SyntheticRace {
-    SyntheticRace(const std::vector<double>& true_ns, double noise, u64 seed) {
-        std::mt19937_64 random(seed);
-        const Sampler sample = [&](std::size_t index, int count) {
-            std::vector<double> times(count);
-            for (double& time : times)
-                time = true_ns[index] * std::lognormal_distribution(0.0, noise)(random) *
-                       (std::bernoulli_distribution(noise / 2)(random) ? 2 : 1);
-            launches += count;
-            return times;
+    /// Scales a launch's time, given the time spent before it.
+    using Drift = std::function<double(double)>;
+
+    SyntheticRace(const std::vector<double>& true_ns, double noise, RaceSettings settings, const Drift& drift = {}) {
+        std::mt19937_64 random(settings.seed);
+        const auto launch = [&](std::size_t index) {
+            const double time = true_ns[index] * std::lognormal_distribution(0.0, noise)(random) *
+                                (std::bernoulli_distribution(noise / 2)(random) ? 1.4 : 1) *
+                                (drift ? drift(spent_ns) : 1);
+            spent_ns += time;
+            return time;
         };
-        for (std::size_t i = 0; i < true_ns.size(); ++i) entrants.push_back({sample(i, 1), static_cast<double>(i)});
-        reason = run_race(entrants, {.seed = seed}, sample);
-        result = standings(entrants, {});
+        for (std::size_t i = 0; i < true_ns.size(); ++i) entrants.push_back({launch(i), static_cast<double>(i)});
+        outcome = run_race(entrants, settings, [&](const std::vector<Turn>& turns) {
+            Round round{.elapsed_ns = -spent_ns};
+            for (const Turn& turn : turns)
+                for (double& time : round.samples.emplace_back(turn.count)) time = launch(turn.entrant);
+            round.elapsed_ns += spent_ns;
+            return round;
+        });
+        result = standings(entrants, settings.conditions);
     }
 
     std::vector<Entrant> entrants;
-    int launches = 0;
-    StopReason reason{};
+    double spent_ns = 0;
+    RaceOutcome outcome;
     Standings result;
 };
+
+/// How many of 200 seeded races meet `test`.
+int races_where(const std::vector<double>& true_ns, double noise, const std::function<bool(const SyntheticRace&)>& test,
+                Conditions conditions = {}, const SyntheticRace::Drift& drift = {}) {
+    int count = 0;
+    for (u64 seed = 0; seed < 200; ++seed)
+        count += test(SyntheticRace(true_ns, noise, {conditions, seed}, drift)) ? 1 : 0;
+    return count;
+}
+
+std::vector<double> valley(double best_ns, double slope) {
+    std::vector<double> true_ns(37);
+    for (int i = 0; i < 37; ++i) true_ns[i] = best_ns * (1 + slope * std::abs(i - 25));
+    return true_ns;
+}
 
 TEST(Summary, IntervalsCoverAtTheirStatedRate) {
     constexpr int trials = 4000;
@@ -47,41 +71,101 @@ TEST(Summary, IntervalsCoverAtTheirStatedRate) {
     EXPECT_FALSE(median_interval({1, 2, 3, 4, 5}));
 }
 
+TEST(Race, TheWinnersIntervalCoversDespiteSelectionAndStopping) {
+    for (const double slope : {0.0, 0.003, 0.05}) {
+        const std::vector<double> true_ns = valley(1e5, slope);
+        const auto covers = [&](const SyntheticRace& race) {
+            const std::size_t winner = race.result.winner.value();
+            const Interval interval = median_interval(race.entrants[winner].samples).value();
+            return interval.low <= true_ns[winner] && true_ns[winner] <= interval.high;
+        };
+        EXPECT_GE(races_where(true_ns, 0.02, covers), 186) << slope;
+    }
+}
+
 TEST(Race, FindsTheWinnerAmongManyCloseSizes) {
-    std::vector<double> true_ns(37);
-    for (int i = 0; i < 37; ++i) true_ns[i] = 1e5 * (1 + 0.008 * std::abs(i - 25));
-    int close = 0;
-    for (u64 seed = 0; seed < 200; ++seed)
-        close += true_ns[SyntheticRace(true_ns, 0.02, seed).result.winner.value()] <= 1.02e5 ? 1 : 0;
-    EXPECT_GE(close, 190);
+    const std::vector<double> quick = valley(2e4, 0.008);
+    EXPECT_GE(races_where(quick, 0.02, [&](const auto& race) { return quick[*race.result.winner] <= 1.02 * 2e4; }),
+              195);
+    const std::vector<double> slow = valley(2e6, 0.02);
+    EXPECT_GE(races_where(slow, 0.08, [&](const auto& race) { return slow[*race.result.winner] <= 1.05 * 2e6; },
+                          {.shares_cores = true}),
+              160);
 }
 
 TEST(Race, SpendsOneLaunchOnAHopelessSize) {
-    const SyntheticRace race({50e6, 5e6, 9e6, 12e6, 80e6}, 0.002, 1);
+    const SyntheticRace race({50e6, 5e6, 9e6, 12e6, 80e6}, 0.002, {});
     EXPECT_EQ(race.result.winner, 1);
-    EXPECT_EQ(race.reason, StopReason::separated);
-    EXPECT_EQ(race.entrants[0].samples.size(), 1);
+    EXPECT_EQ(race.outcome.reason, StopReason::separated);
+    EXPECT_TRUE(race.entrants[0].samples.empty());
     EXPECT_GE(race.entrants[1].samples.size(), 6);
     EXPECT_THAT(race.result.tied, ElementsAre(false, true, false, false, false));
 }
 
-TEST(Race, NamesTheSameWinnerAmongTies) {
-    int preferred = 0;
-    for (u64 seed = 0; seed < 100; ++seed) {
-        const SyntheticRace race({1.002e6, 1e6, 1.001e6, 1e6, 1.003e6, 1.2e6}, 0.003, seed);
-        preferred += race.result.winner == 0 ? 1 : 0;
-        EXPECT_FALSE(race.result.tied[5]);
-    }
-    EXPECT_GE(preferred, 95);
+TEST(Race, NamesTheSameWinnerAmongTiesAndShowsThem) {
+    const std::vector<double> true_ns{1.004e6, 1e6, 1.001e6, 1e6, 1.003e6, 1.06e6};
+    const auto is_right = [](const SyntheticRace& race) {
+        return race.result.winner == 0 && race.result.tied == std::vector{true, true, true, true, true, false};
+    };
+    EXPECT_GE(races_where(true_ns, 0.003, is_right), 196);
+    EXPECT_EQ(SyntheticRace(true_ns, 0.0005, {}).outcome.reason, StopReason::precise);
+    EXPECT_EQ(SyntheticRace(true_ns, 0.3, {}).outcome.reason, StopReason::budget);
+}
+
+TEST(Race, AUsualSizeIsNotChosenWhenItIsReallySlower) {
+    EXPECT_GE(races_where({2.06e4, 2e4, 2.2e4}, 0.02, [](const auto& race) { return race.result.winner == 1; }), 198);
 }
 
 TEST(Race, LuckDoesNotWinAndFailuresDropOut) {
-    std::vector<Entrant> entrants{{{10e3}}, {{100e3}}, {{90e3}}};
-    run_race(entrants, {}, [](std::size_t index, int count) {
-        return std::vector<double>(index == 2 ? 0 : count, index == 0 ? 200e3 : 100e3);
+    std::vector<Entrant> entrants{{60e3}, {100e3}, {90e3}};
+    run_race(entrants, {}, [](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = 1e6};
+        for (const Turn& turn : turns)
+            round.samples.emplace_back(turn.entrant == 2 ? 0 : turn.count, turn.entrant == 0 ? 200e3 : 100e3);
+        return round;
     });
     EXPECT_EQ(standings(entrants, {}).winner, 1);
-    EXPECT_TRUE(entrants[2].samples.empty());
+    EXPECT_FALSE(entrants[2].first_ns);
+}
+
+TEST(Race, SizesTimedWhileTheClocksRoseAreTimedAgain) {
+    std::vector<double> true_ns(30, 1.2e6);
+    true_ns[3] = 1e6;
+    const auto warming = [](double spent_ns) { return spent_ns < 15e6 ? 2 : 1; };
+    EXPECT_EQ(races_where(
+                  true_ns, 0.002, [](const auto& race) { return race.result.winner == 3; }, {}, warming),
+              200);
+}
+
+TEST(Race, ReportsDriftOnlyWhenThereIsSome) {
+    const std::vector<double> true_ns{1e6, 1.005e6, 1.3e6, 1.5e6};
+    const auto throttling = [](double spent_ns) { return spent_ns < 14.5e6 ? 1 : 1.3; };
+    const SyntheticRace race(true_ns, 0.002, {}, throttling);
+    EXPECT_NEAR(race.outcome.drift.value(), 0.3, 0.02);
+    EXPECT_THAT(race.result.tied, ElementsAre(true, true, false, false));
+    EXPECT_LE(races_where(valley(1e6, 0.005), 0.05, [](const auto& each) { return each.outcome.drift.has_value(); }),
+              2);
+}
+
+TEST(Race, KeepsToItsLimitOrIsThorough) {
+    const std::vector<double> true_ns(50, 10e6);
+    EXPECT_LT(SyntheticRace(true_ns, 0.1, {.limit_ns = 100e6}).spent_ns, 50 * 10e6 + 200e6);
+    for (const Entrant& entrant : SyntheticRace({1e6, 2e6, 90e6}, 0.01, {.thorough = true}).entrants)
+        EXPECT_TRUE(median_interval(entrant.samples));
+}
+
+TEST(ClockCheck, TellsAWrongTimerFromASlowHost) {
+    const auto verdict = [](const std::vector<ClockReading>& readings) {
+        ClockCheck check;
+        std::optional<std::string> fault;
+        for (const ClockReading& reading : readings) fault = fault ? fault : check.add(reading);
+        return fault.value_or("trusted");
+    };
+    EXPECT_EQ(verdict({{5e3, 2e4, 5e6}, {5e3, 2e4, 9e6}, {5e3, 2e4, 3e6}, {5e3, 2e4, 1e5}}), "trusted");
+    EXPECT_EQ(verdict({{4e6, 4.1e6, 4.2e6}, {1e6, 1e6, 5e6}, {1e6, 1e6, 5e6}, {1e6, 1e6, 5e6}}), "trusted");
+    EXPECT_THAT(verdict({{1e5, 1e5, 4.2e6}, {2e5, 2e5, 8.5e6}, {1e5, 1e5, 4.3e6}}), HasSubstr("42 times slower"));
+    EXPECT_THAT(verdict({{40e6, 40e6, 1e6}}), HasSubstr("40 times as fast"));
+    EXPECT_THAT(verdict({{.is_impossible = true}}), HasSubstr("impossible"));
 }
 
 }  // namespace

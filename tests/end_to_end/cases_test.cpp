@@ -46,7 +46,7 @@ TEST(Cases, ClearsItsMaskDoesTheFullWorkEveryTime) {
     const KernelResults idle = sweep(case_file("clears_its_mask"), flags + "zeros(65536)");
     EXPECT_GE(working.samples, 3);
     EXPECT_GT(working.min_ns.value(), 10 * row_of(idle, "64").min_ns.value());
-    EXPECT_THAT(idle.findings, testing::Contains(testing::Field(&Finding::kind, "no-output")));
+    EXPECT_THAT(idle.findings, testing::Contains(Field(&Finding::kind, "no-output")));
 }
 
 TEST(Cases, AHangIsOneRow) {
@@ -89,9 +89,8 @@ TEST(Cases, StructsTakeTheirMembersByName) {
               "--global 1024 --local 64 --arg settings={count=1024,scale=2} --arg bias=0.5 "
               "--arg particles=members(1024,position={1,2,3}) --arg out=zeros(1024) --expect out=fill(1024,6.5)");
     EXPECT_EQ(status_of(kernel, "64"), "ok");
-    EXPECT_THAT(kernel.arguments,
-                ElementsAre(testing::Field(&ArgumentSetup::size, 16), testing::Field(&ArgumentSetup::size, 32),
-                            testing::Field(&ArgumentSetup::size, 4), testing::Field(&ArgumentSetup::size, 4)));
+    EXPECT_THAT(kernel.arguments, ElementsAre(Field(&ArgumentSetup::size, 16), testing::Field(&ArgumentSetup::size, 32),
+                                              Field(&ArgumentSetup::size, 4), testing::Field(&ArgumentSetup::size, 4)));
 }
 
 }  // namespace

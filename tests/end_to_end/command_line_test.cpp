@@ -119,15 +119,15 @@ TEST_F(CommandLine, AnEditedHeaderIsSeenAtOnce) {
 TEST_F(CommandLine, CtrlCKeepsWhatWasMeasured) {
     // The interrupt waits until the worker has used eight seconds, which only the endless launch takes.
     const std::string script = R"sh(
-        "$0" sweep "$1" --device cpu --kernel hangs_at_64 --global 1024 --local 32,256,64,512 --timeout 600 \
+        "$0" sweep "$1" --device cpu --kernel hangs_at_64 --global 1024 --local 128,256,64,16 --timeout 600 \
             --arg 'flag=zeros(1)' --arg 'out=zeros(1024)' --json - &
         until [ "$(cat $(pgrep -P $! wgx-worker | sed 's|.*|/proc/&/stat|') /dev/null | cut -d' ' -f14 | grep . || echo 0)" -gt 800 ]; do sleep 0.2; done
         kill -INT $!; wait $!)sh";
     const Outcome outcome = run_program({"sh", "-c", script, wgx_path(), case_file("hostile_sizes")});
     const Report report = parse_report(outcome.output, outcome.errors);
     EXPECT_TRUE(report.stopped);
-    EXPECT_THAT(sizes_with(report.kernels.at(0), Status::ok), ElementsAre("32", "256"));
-    EXPECT_THAT(sizes_with(report.kernels.at(0), Status::skipped), ElementsAre("64", "512"));
+    EXPECT_THAT(sizes_with(report.kernels.at(0), Status::ok), ElementsAre("128", "256"));
+    EXPECT_THAT(sizes_with(report.kernels.at(0), Status::skipped), ElementsAre("64", "16"));
 }
 
 }  // namespace

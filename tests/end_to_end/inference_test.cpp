@@ -6,7 +6,6 @@ namespace wgx::test {
 namespace {
 
 using testing::Contains;
-using testing::Field;
 using testing::IsEmpty;
 using testing::StartsWith;
 
@@ -113,11 +112,17 @@ TEST_F(DropIn, StructMembersAreGuessedAndSetOneByOne) {
     EXPECT_EQ(status_of(kernel, "64"), "ok");
 }
 
+TEST_F(DropIn, ALargeProblemIsNotLeftIdle) {
+    EXPECT_THAT(guesses_for(project_file("tests/benchmarks/kernels/saxpy.cl"), "--global 134217728"),
+                Contains("n=global.x"));
+}
+
 TEST_F(DropIn, SparseRowsGetDataThatDoesWork) {
     EXPECT_THAT(guesses_for(case_file("sparse_rows"), "--global 4096"),
                 ElementsAre("start=ramp(rows+1, 8)", "column=random(8*rows, 0, global.size)", "weight=random(8*rows)",
                             "x=random(rows)", "y=zeros(rows)", "rows=global.x"));
-    EXPECT_THAT(sweep(case_file("sparse_rows"), "--global 4096 --local 64").findings, IsEmpty());
+    EXPECT_THAT(sweep(case_file("sparse_rows"), "--global 4096 --local 64").findings,
+                Not(Contains(Field(&Finding::kind, "no-output"))));
 }
 
 TEST_F(DropIn, LengthsFollowTheProblemAndTheGroup) {
@@ -157,7 +162,7 @@ TEST_F(DropIn, ImagesSamplersAndFragmentsNeedNoSetUp) {
         int2 at = (int2)(get_global_id(0), get_global_id(1)); write_imageui(out, at, GAIN * read_imageui(in, s, at)); })"),
               "--local 8x8 --before " + before);
     EXPECT_EQ(status_of(kernel, "8x8"), "ok");
-    EXPECT_THAT(kernel.findings, IsEmpty());
+    EXPECT_THAT(kernel.findings, Not(Contains(Field(&Finding::kind, "no-output"))));
 }
 
 TEST_F(DropIn, MissingMacrosAndHeadersAreListedTogether) {

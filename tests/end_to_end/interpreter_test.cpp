@@ -1,5 +1,5 @@
-#include "app/engine/helper_process.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/protocol/helper_process.hpp"
 #include "core/sweep/setup.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,6 +1,4 @@
-// Prints the figures of docs/figures.md. Any files given are timed from loading to a filled-in form.
-
-#include <chrono>
+// Prints how fast traces are made and drawn. Any files given are timed from loading to a filled-in form.
 
 #include <QApplication>
 #include <QPainter>
@@ -9,25 +7,11 @@
 #include "app/plots/address_map.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/experiment_file.hpp"
-#include "core/statistics/summary.hpp"
+#include "tests/benchmarks/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace wgx::test {
 namespace {
-
-double median_time_ns(int repeats, const std::function<void(int)>& work) {
-    std::vector<double> times;
-    for (int i = 0; i < repeats; ++i) {
-        const auto start = std::chrono::steady_clock::now();
-        work(i);
-        times.push_back(std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start).count());
-    }
-    return median(times);
-}
-
-void show(std::string_view what, const std::string& figure) {
-    fmt::print("{:<66}{}\n", what, figure);
-}
 
 void one_group_beside_oclgrind() {
     const std::string rms = project_file("kernels/rms.wgx.toml");
@@ -96,11 +80,13 @@ void huge_launch() {
 
 void form_filling(const std::vector<std::string>& files) {
     Engine engine;
+    const Device device = choose_device(engine.devices(), "");
     std::vector<double> times;
     for (const std::string& file : files) {
         try {
             Inspection inspection;
-            const double time = median_time_ns(1, [&](int) { inspection = engine.inspect(load_experiment(file), ""); });
+            const double time =
+                median_time_ns(1, [&](int) { inspection = engine.inspect(load_experiment(file), device); });
             if (!inspection.kernels.empty()) times.push_back(time);
         } catch (const Error&) {
             continue;

@@ -1,12 +1,11 @@
-#include "app/engine/helper_process.hpp"
+#include "core/protocol/helper_process.hpp"
 
+#include "core/base/clock.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 
 namespace wgx {
 namespace {
-
-using Clock = std::chrono::steady_clock;
 
 constexpr std::chrono::milliseconds stop_check_interval{25};
 /// Far above any real build, fill or comparison; it is there so that a frozen helper cannot hang a script.
@@ -14,8 +13,13 @@ constexpr double preparation_seconds = 300;
 /// Restoring large buffers happens inside a launch's time.
 constexpr double launch_grace_seconds = 0.25;
 
-Clock::time_point after(double seconds) {
-    return Clock::now() + std::chrono::duration_cast<Clock::duration>(std::chrono::duration<double>(seconds));
+/// With WGX_TIMELINE set, shows where a job's time goes.
+void log_request(const std::string& role, const Message& request, const Stopwatch& waiting) {
+    static const bool is_wanted = std::getenv("WGX_TIMELINE") != nullptr;
+    static const Stopwatch since_first = waiting;
+    if (is_wanted)
+        fmt::print(stderr, "{:9.2f} ms  {:8} {:20} {:8.2f} ms\n", 1e3 * (since_first.seconds() - waiting.seconds()),
+                   role, kind_of(request), 1e3 * waiting.seconds());
 }
 
 }  // namespace
@@ -33,12 +37,13 @@ void HelperProcess::start() {
     // One that died while idle is no fault of the next request.
     if (process_ && !process_->exchange({})) discard();
     if (process_) return;
-    process_ = std::make_unique<Process>(std::vector{helper_path(role_)}, true);
+    process_ = std::make_unique<Process>(command_.empty() ? std::vector{helper_path(role_)} : command_, true);
     is_new_ = true;
 }
 
 void HelperProcess::discard() {
     process_.reset();
+    told_ = 0;
     ++generation_;
 }
 
@@ -54,12 +59,37 @@ void HelperProcess::report_death() {
                                         last_words.empty() ? "" : ": ", last_words));
 }
 
+void HelperProcess::send(const Message& request) {
+    if (!process_) start();
+    if (std::exchange(is_new_, false) && opening_request_) tell(*opening_request_);
+    send_frame(encode(request));
+}
+
+void HelperProcess::tell(const Message& request) {
+    send(request);
+    ++told_;
+    process_->exchange({});
+}
+
+void HelperProcess::await_told() {
+    try {
+        for (; told_ > 0; --told_) await_reply(0);
+    } catch (const HelperLost&) {
+        discard();
+    }
+}
+
 Message HelperProcess::exchange(const Message& request, double launch_seconds) {
     if (stop_.stop_requested()) throw Cancelled();
-    if (!process_) start();
     try {
-        if (std::exchange(is_new_, false) && opening_request_) converse(*opening_request_, 0);
-        return converse(request, launch_seconds);
+        await_told();
+        send(request);
+        process_->errors.clear();
+        for (; told_ > 0; --told_) await_reply(0);
+        const Stopwatch waiting;
+        Message reply = await_reply(launch_seconds);
+        log_request(role_, request, waiting);
+        return reply;
     } catch (...) {
         // Its reply would be taken for the next request's.
         discard();
@@ -67,10 +97,8 @@ Message HelperProcess::exchange(const Message& request, double launch_seconds) {
     }
 }
 
-Message HelperProcess::converse(const Message& request, double launch_seconds) {
-    process_->errors.clear();
-    send_frame(encode(request));
-    auto deadline = after(preparation_seconds);
+Message HelperProcess::await_reply(double launch_seconds) {
+    Deadline deadline(preparation_seconds);
     for (;;) {
         while (const auto frame = take_frame(process_->output)) {
             Message message = decode(*frame);
@@ -79,18 +107,18 @@ Message HelperProcess::converse(const Message& request, double launch_seconds) {
                     throw Error(fmt::format("the {} speaks protocol {}, not {}; install matching versions", role_,
                                             hello->version, protocol_version));
             } else if (const auto* const need = std::get_if<NeedBlob>(&message)) {
-                send_frame(*blobs_->get(need->id));
+                send_frame(blobs_->read(need->id, need->offset, need->length));
             } else if (std::holds_alternative<Started>(message)) {
-                deadline = after(launch_seconds + launch_grace_seconds);
+                deadline = Deadline(launch_seconds + launch_grace_seconds);
             } else if (std::holds_alternative<Finished>(message)) {
-                deadline = after(preparation_seconds);
+                deadline = Deadline(preparation_seconds);
             } else {
                 return message;
             }
         }
         if (stop_.stop_requested()) throw Cancelled();
         if (while_waiting) while_waiting();
-        if (Clock::now() > deadline) {
+        if (deadline.has_passed()) {
             // Waits, since a kernel that is still running would spoil the next size's time.
             process_->finish();
             throw HelperLost(true, fmt::format("the {} did not answer in time", role_));

@@ -11,8 +11,9 @@ namespace wgx {
 /// Starts a helper when it is first needed, and again after it dies.
 class HelperProcess final : public Helper {
 public:
-    /// `role` is "worker" or "analyzer".
-    explicit HelperProcess(std::string role) : role_(std::move(role)) {}
+    /// `role` is "worker" or "analyzer". With no `command`, it is the installed one.
+    explicit HelperProcess(std::string role, std::vector<std::string> command = {})
+        : role_(std::move(role)), command_(std::move(command)) {}
 
     /// Sets what the requests of the next job draw on, and what cancels them.
     void begin_job(const BlobStore& blobs, std::stop_token stop);
@@ -23,18 +24,24 @@ public:
     /// A request that every later process is sent first, to put it in the state of this one.
     void set_opening_request(std::optional<Message> request) { opening_request_ = std::move(request); }
 
+    void tell(const Message& request) override;
     void discard() override;
     u64 generation() const override { return generation_; }
 
 private:
     Message exchange(const Message& request, double launch_seconds) override;
-    Message converse(const Message& request, double launch_seconds);
+    void send(const Message& request);
+    void await_told();
+    Message await_reply(double launch_seconds);
     void send_frame(std::string_view bytes);
     [[noreturn]] void report_death();
 
     std::string role_;
+    std::vector<std::string> command_;
     std::unique_ptr<Process> process_;
     bool is_new_ = false;
+    /// Requests whose replies are still to come, and will be ignored.
+    int told_ = 0;
     u64 generation_ = 0;
     std::optional<Message> opening_request_;
     const BlobStore* blobs_ = nullptr;

@@ -1,0 +1,89 @@
+#include "core/statistics/standings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "core/statistics/summary.hpp"
+
+namespace wgx {
+
+double Entrant::estimate() const {
+    if (samples.size() > 2) return std::max(1.0, median(samples));
+    double least = is_finalist ? samples.at(0) : first_ns.value_or(0);
+    for (const double sample : samples) least = std::min(least, sample);
+    return std::max(1.0, least);
+}
+
+Ranking::Ranking(const std::vector<Entrant>& entrants, const Conditions& conditions)
+    : entrants_(entrants), conditions_(conditions) {
+    std::vector<double> gaps;
+    i64 tick = 0;
+    for (const Entrant& entrant : entrants) {
+        estimates_.push_back(entrant.estimate());
+        // Samples half the list apart come from different rounds, and so show the drift between rounds too.
+        const std::size_t lag = entrant.samples.size() / 2;
+        for (std::size_t i = lag; lag > 0 && i < entrant.samples.size(); ++i)
+            gaps.push_back(std::abs(std::log((entrant.samples[i] + 1) / (entrant.samples[i - lag] + 1))));
+        tick = std::gcd(tick, static_cast<i64>(entrant.first_ns.value_or(0)));
+        for (const double sample : entrant.samples) tick = std::gcd(tick, static_cast<i64>(sample));
+    }
+    constexpr double median_gap_of_unit_normal = 0.954;
+    noise_ = gaps.empty() ? 0 : median(gaps) / median_gap_of_unit_normal;
+    // NVIDIA reports a resolution of 1000 ns for a timer that ticks every 32.
+    tick_ns_ = std::min(static_cast<double>(tick), conditions.timer_resolution_ns);
+}
+
+Indices Ranking::fastest_first(const std::function<bool(const Entrant&)>& keep) const {
+    Indices order;
+    for (std::size_t i = 0; i < entrants_.size(); ++i)
+        if (entrants_[i].first_ns && (!keep || keep(entrants_[i]))) order.push_back(i);
+    std::ranges::stable_sort(order, {}, [&](std::size_t i) { return estimates_[i]; });
+    return order;
+}
+
+double Ranking::error(std::size_t a, std::size_t b) const {
+    const auto share = [&](std::size_t i) { return ratio(1, std::max<i64>(1, std::ssize(entrants_[i].samples))); };
+    constexpr double median_over_mean = 1.25;
+    return median_over_mean * noise_ * std::sqrt(share(a) + share(b));
+}
+
+double Ranking::gap(std::size_t a, std::size_t b) const {
+    return std::log(estimates_[a] / estimates_[b]);
+}
+
+double Ranking::slack(std::size_t leader) const {
+    const double least = conditions_.indifference();
+    return std::max(std::clamp(1.5 * error(leader, leader), least, 2 * least), tick_ns_ / estimates_[leader]);
+}
+
+std::size_t Ranking::choice_of(const Indices& order) const {
+    std::size_t choice = order[0];
+    for (const std::size_t i : order)
+        if (gap(i, order[0]) <= slack(order[0]) && entrants_[i].preference < entrants_[choice].preference) choice = i;
+    return choice;
+}
+
+bool Ranking::keeps_up(std::size_t entrant, std::size_t leader) const {
+    const double doubt = entrants_[entrant].samples.size() < 2 ? 0 : 2 * error(entrant, leader);
+    return gap(entrant, leader) <= std::max({std::log1p(tie_width), doubt, tick_ns_ / estimates_[leader]});
+}
+
+Standings standings(const std::vector<Entrant>& entrants, const Conditions& conditions) {
+    const Ranking ranking(entrants, conditions);
+    Standings result{.tied = std::vector<bool>(entrants.size())};
+    Indices order = ranking.fastest_first([](const Entrant& each) { return each.is_finalist && !each.is_baseline; });
+    if (order.empty()) order = ranking.fastest_first(std::not_fn(&Entrant::is_baseline));
+    const Indices baselines = ranking.fastest_first(&Entrant::is_baseline);
+    if (order.empty() && baselines.empty()) return result;
+
+    std::size_t winner = order.empty() ? baselines[0] : ranking.choice_of(order);
+    if (!order.empty() && !baselines.empty() && entrants[baselines[0]].is_finalist &&
+        !ranking.keeps_up(order[0], baselines[0]))
+        winner = baselines[0];
+    result.winner = winner;
+    for (const std::size_t i : ranking.fastest_first()) result.tied[i] = ranking.keeps_up(i, winner);
+    return result;
+}
+
+}  // namespace wgx

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "core/base/checked.hpp"
+
+namespace wgx {
+
+/// One configuration's times, in nanoseconds.
+struct Entrant {
+    /// Of the launch that was checked, which may have been slowed by being the first. Nothing if it takes no part.
+    std::optional<double> first_ns;
+    /// Among entrants that cannot be told apart, the lowest wins, so that repeated races agree.
+    double preference = 0;
+    /// Is measured for comparison, and wins only if it is clearly the fastest.
+    bool is_baseline = false;
+    std::vector<double> samples;
+    /// Its samples were taken afresh after the finalists were chosen, so they owe nothing to luck.
+    bool is_finalist = false;
+
+    /// Noise only ever adds time, so with too few samples for a median the least is the better guess.
+    double estimate() const;
+};
+
+/// What is known of the device's timing before any sample.
+struct Conditions {
+    /// As the driver reports it. The samples may show that the timer is finer.
+    double timer_resolution_ns = 1;
+    /// A CPU also runs other programs, so that any launch may lose a time slice.
+    bool shares_cores = false;
+
+    /// A smaller fraction is not worth giving up a usual size for.
+    double indifference() const { return shares_cores ? 0.02 : 0.01; }
+};
+
+/// Sizes this close to the winner tie with it, however well they are known.
+inline constexpr double tie_width = 0.02;
+
+using Indices = std::vector<std::size_t>;
+
+/// Compares entrants by their samples so far. It holds a reference to them.
+class Ranking {
+public:
+    Ranking(const std::vector<Entrant>& entrants, const Conditions& conditions);
+
+    Indices fastest_first(const std::function<bool(const Entrant&)>& keep = {}) const;
+
+    /// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
+    double noise() const { return noise_; }
+    double timer_tick_ns() const { return tick_ns_; }
+    /// The relative standard error of the ratio of two entrants' medians.
+    double error(std::size_t a, std::size_t b) const;
+    /// How much longer `a` takes than `b`, as a logarithm.
+    double gap(std::size_t a, std::size_t b) const;
+
+    /// The gap to `leader` within which a more usual size is chosen instead.
+    double slack(std::size_t leader) const;
+    /// The most preferred of `order`'s entrants that are as good as its first.
+    std::size_t choice_of(const Indices& order) const;
+    /// Whether it is within the tie width of `leader`, or within the noise.
+    bool keeps_up(std::size_t entrant, std::size_t leader) const;
+
+private:
+    const std::vector<Entrant>& entrants_;
+    Conditions conditions_;
+    std::vector<double> estimates_;
+    double noise_ = 0;
+    double tick_ns_ = 0;
+};
+
+struct Standings {
+    std::optional<std::size_t> winner;
+    std::vector<bool> tied;
+};
+
+Standings standings(const std::vector<Entrant>& entrants, const Conditions& conditions);
+
+}  // namespace wgx

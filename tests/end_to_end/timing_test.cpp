@@ -1,0 +1,138 @@
+#include "app/engine/engine.hpp"
+#include "core/base/text.hpp"
+#include "core/report/json_files.hpp"
+#include "tests/support/support.hpp"
+
+namespace wgx::test {
+namespace {
+
+std::string message_of(const KernelResults& kernel, const std::string& kind) {
+    const auto found = std::ranges::find(kernel.findings, kind, &Finding::kind);
+    return found == kernel.findings.end() ? "" : found->message;
+}
+
+constexpr const char* spin = R"(
+uint spin(uint value, int rounds) {
+    for (int i = 0; i < rounds; ++i) value = (value ^ (value >> 7)) * 2654435761u + 1;
+    return value;
+}
+)";
+
+TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
+    const Scratch scratch;
+    const std::string file = scratch.write(
+        "k.cl", std::string(spin) +
+                    "kernel void k(global uint* out) { out[get_global_id(0)] = spin(get_global_id(0), 8000); }");
+    const auto sweep_with = [&](const std::string& fault) {
+        const Outcome outcome =
+            run_program({"env", "LD_PRELOAD=" WGX_BAD_TIMER, "BAD_TIMER=" + fault, wgx_path(), "sweep", file,
+                         "--device", "cpu", "--global", "4096", "--local", "32,64,128", "--json", "-"});
+        return parse_report(outcome.output, outcome.errors).kernels.at(0);
+    };
+    const KernelResults sound = sweep_with("once");
+    EXPECT_EQ(message_of(sound, "timer"), "");
+    for (const Result& result : sound.results) EXPECT_LT(result.max_ns, 10e9);
+    EXPECT_THAT(message_of(sweep_with("backwards"), "timer"), HasSubstr("impossible timestamps"));
+    const KernelResults slow = sweep_with("slow");
+    EXPECT_THAT(message_of(slow, "timer"), HasSubstr("times slower than the host's clock"));
+    EXPECT_GT(slow.best.value().median_ns, sound.best.value().median_ns.value() / 10);
+}
+
+TEST(Timing, APilotSparesAHopelessSize) {
+    const Scratch scratch;
+    // In full, 16 would take minutes. The kernel uses the range, which a pilot must not change.
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out, int slow) {
+            const uint noise = spin(get_global_id(0), get_local_size(0) == 16 ? slow : 40000);
+            if (get_global_size(0) != 16384) out[1L << 40] = 0;
+            out[get_global_id(0)] = noise == 0x12345678 && get_global_id(0) == 0;
+        })");
+    const KernelResults kernel =
+        sweep(file, "--global 16384 --local 64,16 --arg slow=4000000 --arg out=zeros(16384) --timeout 60");
+    const Result spared = row_of(kernel, "16");
+    EXPECT_EQ(spared.status, Status::skipped);
+    EXPECT_TRUE(spared.predicted);
+    EXPECT_GT(spared.median_ns, 10 * kernel.best.value().median_ns.value());
+    EXPECT_EQ(kernel.unreached, 0);
+}
+
+TEST(Timing, APilotIsNotFooledByWorkInTheFirstGroups) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out) { if (get_global_id(0) < 1024) out[get_global_id(0)] = spin(get_global_id(0), 20000); })");
+    for (const Result& result : sweep(file, "--global 32768 --local 32,64,128 --arg out=zeros(1024)").results)
+        EXPECT_FALSE(result.predicted);
+}
+
+TEST(Timing, SearchesALargeSpaceWithinTheBudget) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out, int a, int b) {
+            out[get_global_id(0)] = spin(get_global_id(0), 1000 + 300 * (abs(a - 70) + abs(b - 20))) == 0x12345678 && a < 0;
+        })");
+    std::vector<std::string> values;
+    for (int value = 0; value < 200; ++value) values.push_back(std::to_string(value));
+    const Report report =
+        sweep_report(file, fmt::format("--global 256 --local 64 --param a={0} --param b={0} --arg a=a --arg b=b "
+                                       "--arg out=zeros(256) --budget 3",
+                                       join(values, ",")));
+    const KernelResults& kernel = report.kernels.at(0);
+    ASSERT_EQ(kernel.results.size(), 40'000);
+    EXPECT_GT(kernel.unreached, 0);
+    EXPECT_EQ(std::ranges::count(kernel.results, "the time budget ran out first", &Result::reason), kernel.unreached);
+    EXPECT_THAT(report.verdict, HasSubstr(fmt::format("covered {} of 40000", 40'000 - kernel.unreached)));
+}
+
+TEST(Timing, ABudgetNeverLeavesTheReferenceUnchallenged) {
+    const Scratch scratch;
+    const std::string file =
+        scratch.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = get_local_id(0); }");
+    EXPECT_THAT(sweep_report(file, "--global 1024 --budget 0.001").verdict, HasSubstr("nothing says which is right"));
+}
+
+TEST(Timing, HasThoroughAndColdModesAndKnowsAShortKernel) {
+    const KernelResults kernel = sweep(project_file("kernels/rms.wgx.toml"),
+                                       "--kernel rms_row --global 256 --local 1,64 --thorough --cold-cache --budget 3");
+    EXPECT_THAT(method_of(kernel), HasSubstr("caches were emptied"));
+    EXPECT_EQ(message_of(kernel, "too-short"), "");
+    for (const Result& result : kernel.results) EXPECT_TRUE(result.low_ns && result.high_ns);
+
+    const Scratch scratch;
+    const std::string empty = scratch.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = 1; }");
+    EXPECT_THAT(sweep_report(empty, "--global 1 --local 1").verdict, HasSubstr("too short to rank"));
+}
+
+TEST(Timing, NothingCachedOutlivesAnEdit) {
+    const Scratch scratch;
+    scratch.write("h.h", "#define ADDED 1");
+    scratch.write("in.bin", bytes_of<int>({1, 1}));
+    Experiment experiment{
+        .source = scratch.write(
+            "k.cl", "#include \"h.h\"\nkernel void k(global int* a) { a[get_global_id(0)] += ADDED + MORE; }"),
+        .global = "2",
+        .local = {"1"},
+        .arguments = {{"a", "file(" + scratch.path("in.bin") + ")"}},
+        .options = "-DMORE=0",
+        .expected = {{"a", "fill(2, 2)"}}};
+    Engine engine;
+    const auto outcome = [&] { return status_of(engine.sweep({experiment}, "cpu").kernels.at(0), "1"); };
+    EXPECT_THAT(outcome(), testing::StartsWith("ok"));
+    scratch.write("h.h", "#define ADDED 2");
+    EXPECT_THAT(outcome(), HasSubstr("is 3, not 2"));
+    experiment.options = "-DMORE=10";
+    EXPECT_THAT(outcome(), HasSubstr("is 13, not 2"));
+    scratch.write("in.bin", bytes_of<int>({101, 1}));
+    EXPECT_THAT(outcome(), HasSubstr("is 113, not 2"));
+}
+
+TEST(Timing, ChecksBuffersTooLargeToCopyInMemory) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", R"(
+        kernel void k(global int* a) { a[get_global_id(0)] += 1 + (get_local_size(0) == 96 && get_global_id(0) == 9000001); })");
+    const KernelResults kernel = sweep(file, "--global 9437184 --local 128,256,96 --arg a=ramp(global.x,1)");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("128", "256"));
+    EXPECT_THAT(status_of(kernel, "96"), HasSubstr("a[9000001] is 9000003, not 9000002 (1 of 9437184 differ)"));
+}
+
+}  // namespace
+}  // namespace wgx::test

@@ -12,6 +12,7 @@
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
 #include "core/experiment/spec_syntax.hpp"
+#include "core/report/contrast.hpp"
 
 namespace wgx {
 namespace {
@@ -71,7 +72,7 @@ int deliver(const AnyReport& report, const Options& options, int status) {
             path == "-" ? fmt::print("{}", bytes) : write_file(path, bytes);
         } catch (const Error& error) {
             print_error(error.what());
-            status = bad_input;
+            status = std::max(status, dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : nothing_usable);
         }
     }
     return status;
@@ -115,10 +116,44 @@ Report run_sweep(const Options& options) {
                : report;
 }
 
-int sweep(const Options& options) {
-    const Report report = run_sweep(options);
+/// A kernel that had a winner in the baseline and now has none has got worse too.
+bool has_regressed(const Report& report, const std::vector<Report>& baselines, double margin_percent) {
+    bool regressed = false;
+    for (const KernelResults& kernel : report.kernels) {
+        const auto had_winner = [&](const Report& baseline) {
+            return std::ranges::any_of(
+                baseline.kernels, [&](const KernelResults& each) { return each.name == kernel.name && each.best; });
+        };
+        if (!kernel.best && !kernel.is_other_global && std::ranges::any_of(baselines, had_winner)) {
+            print_error(label_of(report, kernel) + " had a winner in the baseline, and now has none");
+            regressed = true;
+        }
+        for (const Contrast& contrast : kernel.contrasts) {
+            if (!contrast.is_same_kernel || !is_regression(contrast, margin_percent / 100)) continue;
+            print_error(fmt::format("{} is slower than {} by more than the noise and {:g}%", label_of(report, kernel),
+                                    contrast.baseline, margin_percent));
+            regressed = true;
+        }
+    }
+    return regressed;
+}
+
+int sweep_or_show(const Options& options) {
+    std::vector<Report> baselines;
+    for (const std::string& path : options.baselines)
+        if (fastest_kernel(baselines.emplace_back(load_report(path))) == nullptr)
+            throw InputError("the baseline {} has no winner to compare with", path);
+    const bool shows = options.command == "show";
+    Report report = shows ? load_report(options.files.at(0)) : run_sweep(options);
     for (const Finding& error : report.errors) print_error(to_string(error));
-    return deliver(report, options, fastest_kernel(report) != nullptr ? done : nothing_usable);
+    for (KernelResults& kernel : report.kernels)
+        if (!baselines.empty()) kernel.contrasts.clear();
+    for (std::size_t i = 0; i < baselines.size(); ++i) add_contrasts(report, baselines[i], options.baselines[i]);
+    const bool is_usable = shows || fastest_kernel(report) != nullptr;
+    const int status = deliver(report, options, is_usable ? done : nothing_usable);
+    return !baselines.empty() && has_regressed(report, baselines, options.margin_percent)
+               ? std::max(status, nothing_usable)
+               : status;
 }
 
 /// The device that the user names; or else, if no architecture is named either, the first GPU if there is one.
@@ -184,8 +219,7 @@ int run(const Options& options) {
     if (options.command == "inspect") return inspect(options);
     if (options.command == "trace") return trace(options);
     if (options.command == "occupancy") return occupancy(options);
-    if (options.command == "show") return deliver(load_report(options.files.at(0)), options, done);
-    return sweep(options);
+    return sweep_or_show(options);
 }
 
 }  // namespace

@@ -37,6 +37,8 @@ void add_experiment_flags(CLI::App& command, Options& options) {
 
 void add_sweep_flags(CLI::App& command, Options& options) {
     ExperimentFlags& flags = options.flags;
+    add_flag_with(command, "--other-global", flags.other_globals, "SIZE|*N|/N",
+                  "Sweep this problem size too, to see if the winner holds");
     add_flag_with(command, "--reference", flags.reference, "SIZE", "The local size whose output is right");
     add_flag_with(command, "--expect", flags.expected, "BUFFER=SPEC", "The right output, such as out=file(out.npy)");
     add_flag_with(command, "--compare", flags.compare, "BUFFER=HOW", "elements, sum, min, max, sorted or ignore");
@@ -85,10 +87,16 @@ void add_trace_flags(CLI::App& command, Options& options) {
     command.add_flag("--four-items", focus.four_items, "Draw only four work-items");
 }
 
-void add_export_flags(CLI::App& command, Options& options, bool json_only = false) {
-    constexpr std::array helps{"Write the report; - is standard output", "Write the table", "Write the picture",
-                               "Write the picture, as vectors"};
-    for (std::size_t i = 0; i < (json_only ? 1 : helps.size()); ++i) {
+/// Offers the formats up to `last`.
+void add_export_flags(CLI::App& command, Options& options, ExportFormat last = ExportFormat::svg) {
+    constexpr std::array helps{"Write the report; - is standard output",
+                               "Write the table",
+                               "Write the picture",
+                               "Write the picture, as vectors",
+                               "Write C that launches the winner",
+                               "The same in C++, with CLHPP",
+                               "The same with PyOpenCL"};
+    for (std::size_t i = 0; i <= static_cast<std::size_t>(last); ++i) {
         const auto format = static_cast<ExportFormat>(i);
         command
             .add_option_function<std::string>(
@@ -96,6 +104,15 @@ void add_export_flags(CLI::App& command, Options& options, bool json_only = fals
                 helps[i])
             ->option_text("FILE");
     }
+}
+
+void add_report_flags(CLI::App& command, Options& options) {
+    add_flag_with(command, "--baseline", options.baselines, "REPORT.json",
+                  "Compare with a saved report, and fail if slower");
+    add_flag_with(command, "--margin", options.margin_percent, "PERCENT",
+                  "The slowdown to allow, beyond the noise (default: 5)")
+        ->check(CLI::NonNegativeNumber);
+    add_export_flags(command, options, ExportFormat::host_python);
 }
 
 void append_all(std::vector<std::string>& to, const std::vector<std::string>& more) {
@@ -133,6 +150,8 @@ void apply_flags(const ExperimentFlags& flags, Experiment& experiment) {
     experiment.thorough = experiment.thorough || flags.thorough;
     experiment.cold_cache = experiment.cold_cache || flags.cold_cache;
     experiment.seed = flags.seed.value_or(experiment.seed);
+    if (flags.global) experiment.gpu_global.clear();
+    if (!flags.other_globals.empty()) experiment.other_globals = flags.other_globals;
     append_all(experiment.defines, flags.defines);
     append_all(experiment.include_folders, flags.include_folders);
     append_all(experiment.before, flags.before);
@@ -152,18 +171,19 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     app.set_version_flag("--version", WGX_VERSION);
     app.require_subcommand(1);
 
-    add_export_flags(*app.add_subcommand("devices", "List the OpenCL devices and their limits"), options, true);
+    add_export_flags(*app.add_subcommand("devices", "List the OpenCL devices and their limits"), options,
+                     ExportFormat::json);
 
     CLI::App& inspect = *app.add_subcommand("inspect", "List a file's kernels and their arguments");
     inspect.add_option("FILE", options.files, "A .cl file or a *.wgx.toml experiment")->required()->expected(1);
     add_experiment_flags(inspect, options);
-    add_export_flags(inspect, options, true);
+    add_export_flags(inspect, options, ExportFormat::json);
 
     CLI::App& sweep = *app.add_subcommand("sweep", "Time and check kernels at many local sizes");
     sweep.add_option("FILE", options.files, ".cl files or *.wgx.toml experiments")->required();
     add_experiment_flags(sweep, options);
     add_sweep_flags(sweep, options);
-    add_export_flags(sweep, options);
+    add_report_flags(sweep, options);
 
     CLI::App& trace =
         *app.add_subcommand("trace", "Model a kernel's memory accesses, and look for faults; needs no device");
@@ -183,7 +203,7 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
 
     CLI::App& show = *app.add_subcommand("show", "Print or export a saved report again");
     show.add_option("REPORT", options.files, "A report saved with --json")->required()->expected(1);
-    add_export_flags(show, options);
+    add_report_flags(show, options);
 
     try {
         app.parse(argc, argv);

@@ -14,6 +14,7 @@ namespace wgx {
 struct ExperimentFlags {
     std::vector<std::string> kernels;
     std::optional<std::string> global;
+    std::vector<std::string> other_globals;
     std::vector<std::string> local;
     std::optional<std::string> padding;
     std::vector<std::string> arguments;
@@ -42,6 +43,8 @@ struct Options {
     std::optional<std::string> device;
     ExperimentFlags flags;
     std::string save_path;
+    std::vector<std::string> baselines;
+    double margin_percent = 5;
     std::string architecture;
     std::string groups;
     TraceFocus focus;

@@ -4,6 +4,7 @@
 
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
+#include "core/report/contrast.hpp"
 #include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"
 
@@ -12,7 +13,14 @@ namespace {
 
 std::string findings_text(const std::vector<Finding>& findings) {
     std::string text;
-    for (const Finding& finding : findings) text += fmt::format("  [{}] {}\n", finding.kind, to_string(finding));
+    bool has_heading = false;
+    for (const Finding& finding : findings) {
+        if (!finding.modelled_for.empty() && !std::exchange(has_heading, true))
+            text += "  " + model_heading(finding) + "\n";
+        text += fmt::format("  [{}] {}\n", finding.kind, to_string(finding));
+        if (!finding.remedy.empty())
+            text += fmt::format("      {}{}\n", finding.remedy, finding.gain ? " (" + gain_text(finding) + ")" : "");
+    }
     return text;
 }
 
@@ -39,7 +47,7 @@ std::string guesses_text(const KernelResults& kernel) {
     return text;
 }
 
-std::string kernel_text(const KernelResults& kernel, const Device& device) {
+std::string kernel_text(const KernelResults& kernel, const Report& report) {
     Table table = results_table({&kernel, 1});
     table.columns[0].title.clear();
     std::string previous;
@@ -47,8 +55,8 @@ std::string kernel_text(const KernelResults& kernel, const Device& device) {
         std::string& note = row.back().shown;
         if (std::exchange(previous, note) == note && note.size() > 40) note = "as above";
     }
-    std::string text = fmt::format("{} on {}, problem size {}\n{}{}", kernel.name, device.name,
-                                   to_string(kernel.global), guesses_text(kernel), to_text(table));
+    std::string text = fmt::format("{} on {}, problem size {}\n{}{}", label_of(report, kernel, false),
+                                   report.device.name, to_string(kernel.global), guesses_text(kernel), to_text(table));
     if (const std::string method = method_of(kernel); !method.empty()) text += "  " + method + "\n";
     text += findings_text(kernel.findings);
     if (!kernel.printed.empty())
@@ -60,7 +68,10 @@ std::string kernel_text(const KernelResults& kernel, const Device& device) {
 
 std::string report_text(const Report& report) {
     std::string text;
-    for (const KernelResults& kernel : report.kernels) text += kernel_text(kernel, report.device) + "\n";
+    for (const KernelResults& kernel : report.kernels) text += kernel_text(kernel, report) + "\n";
+    for (const KernelResults& kernel : report.kernels)
+        for (const Contrast& contrast : kernel.contrasts)
+            text += fmt::format("{} is {}.\n", label_of(report, kernel), to_string(contrast));
     return text + report.verdict + "\n";
 }
 

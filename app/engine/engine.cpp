@@ -7,6 +7,7 @@
 #include "core/base/files.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/report/contrast.hpp"
 #include "core/sweep/residency.hpp"
 
 namespace wgx {
@@ -40,6 +41,9 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
             }
         }
     }
+    for (std::size_t i = 0, count = setups.size(); i < count; ++i)
+        for (const std::string& other : std::vector(setups[i].experiment.other_globals))
+            setups.push_back(at_other_global(setups[i], other));
     for (KernelSetup& setup : setups)
         setup.alike_kernels = std::ranges::count_if(setups, [&](const KernelSetup& other) {
             return other.materials == setup.materials && other.global == setup.global;
@@ -150,6 +154,7 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
     } catch (const Cancelled&) {
         report.stopped = true;
     }
+    measure_gains(report);
     report.verdict = verdict_of(report);
     return report;
 }

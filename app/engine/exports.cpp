@@ -1,6 +1,7 @@
 #include "app/engine/exports.hpp"
 
 #include "core/base/text.hpp"
+#include "core/hosting/host_code.hpp"
 #include "core/protocol/helper_process.hpp"
 #include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"
@@ -24,6 +25,12 @@ std::string render_image(const std::string& figure, ExportFormat format, const s
 }  // namespace
 
 std::string export_bytes(const Report& report, ExportFormat format) {
+    if (format >= ExportFormat::host_c) {
+        const KernelResults* const winner = fastest_kernel(report);
+        if (winner == nullptr) throw Error("there is no winner to write host code for");
+        return host_code(*winner, report.device.name,
+                         static_cast<HostLanguage>(static_cast<int>(format) - static_cast<int>(ExportFormat::host_c)));
+    }
     if (format == ExportFormat::csv) return to_csv(results_table(report.kernels));
     return format == ExportFormat::json ? to_json_text(report) : render_image("timings", format, to_json_text(report));
 }

@@ -98,6 +98,7 @@ void MemoryPane::startTrace(bool withSample) {
     experiment.kernels = {kernel()};
     TraceOptions options = options_;
     options.record = true;
+    options.advises = false;
     options.add_sample = options.finds_faults = withSample;
     const auto device = session_.device() != nullptr ? std::optional(*session_.device()) : std::nullopt;
     const std::stop_source stop = session_.run(

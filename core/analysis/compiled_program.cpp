@@ -76,7 +76,10 @@ CompiledProgram::CompiledProgram(const ClangOutput& output) : log_(output.log), 
     inline_everything(module);
     for (const ir::Value function : ir::functions(module))
         if (ir::is_kernel(function)) signatures_.push_back(read_signature(function));
-    std::ranges::stable_sort(signatures_, {}, &Signature::line);
+    std::map<std::string, std::size_t> file_order;
+    for (const Signature& each : signatures_) file_order.emplace(each.file, file_order.size());
+    std::ranges::stable_sort(signatures_, {},
+                             [&](const Signature& each) { return std::pair(file_order[each.file], each.line); });
 }
 
 const Signature& CompiledProgram::signature(const std::string& kernel) const {

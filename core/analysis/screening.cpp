@@ -122,6 +122,7 @@ Screened screen_launch(const KernelCode& kernel, bool sees_groups, const Screene
     Pass edge{launch, {}, !sees_groups};
     for (const i64 group : sample_groups(group_counts(launch.global, launch.local.value())))
         (has_added_items(launch, request.problem, group) ? edge : inside).groups.push_back(group);
+    if (request.padding_only) inside.groups.clear();
     if (!sees_groups) {
         // Its groups are only bundles of independent work-items, so small bundles show as much for less.
         constexpr std::array<std::array<i64, 3>, 3> bundles{{{16, 1, 1}, {4, 4, 1}, {4, 2, 2}}};

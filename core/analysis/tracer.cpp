@@ -4,6 +4,7 @@
 #include <future>
 
 #include "core/analysis/fault_finder.hpp"
+#include "core/analysis/reuse_counter.hpp"
 
 namespace wgx {
 namespace {
@@ -11,9 +12,9 @@ namespace {
 /// Turns each operation into its warps' requests, and adds up their cost by source access and buffer.
 class CostCounter : public Observer {
 public:
-    CostCounter(const Code& code, const Architecture& architecture, bool records)
-        : code_(code), architecture_(architecture) {
-        if (records) recording_.emplace();
+    CostCounter(const Code& code, const TraceLaunch& request) : code_(code), architecture_(request.architecture) {
+        if (request.record) recording_.emplace();
+        if (request.counts_reuse) reuse_.emplace();
     }
 
     void group_started(const Machine& /*machine*/) override { ++groups_; }
@@ -21,6 +22,7 @@ public:
     void accessed(const Machine& machine, const Operation& operation) override {
         const Region& region = machine.region(operation.region);
         if (region.space == Space::item || operation.region == 0) return;
+        if (reuse_ && groups_ == 1) reuse_->count(machine, operation, code_.sites[operation.site]);
         for (const Piece& piece : pieces_of(operation, region)) {
             items_.assign(operation.items.begin(), operation.items.end());
             std::erase_if(
@@ -28,6 +30,7 @@ public:
             if (piece.offset != 0)
                 for (LaneAccess& item : items_) item.offset += piece.offset;
             if (recording_ && groups_ == 1) recording_->add_operation(static_cast<int>(piece.tally), items_);
+            note_strides(machine, tallies_[piece.tally]);
             count_requests(tallies_[piece.tally]);
         }
     }
@@ -47,10 +50,14 @@ public:
             const auto& shapes = tallies_[i].cost_by_shape;
             std::tie(site.pattern, site.lane_stride_bytes) =
                 std::ranges::max_element(shapes, {}, [](const auto& entry) { return entry.second; })->first;
+            site.has_one_stride = std::ranges::all_of(shapes, [&](const auto& entry) {
+                return entry.first.first != Pattern::strided || entry.first.second == site.lane_stride_bytes;
+            });
             add_to_totals(site, trace.totals);
         }
         if (recording_) recording_->renumber_sites(new_places);
         trace.recording = std::move(recording_);
+        if (reuse_) trace.traffic = reuse_->traffic();
     }
 
 private:
@@ -64,6 +71,9 @@ private:
         RequestCost last_cost;
         Shape last_shape;
         i64 uncounted = 0;
+        /// The work-items and addresses of its first operation in each of the first few groups.
+        std::map<Position, i64> first_offsets;
+        i64 last_group = 0;
 
         void count_last() { cost_by_shape[last_shape] += std::exchange(uncounted, 0); }
     };
@@ -92,6 +102,24 @@ private:
             offset += width;
         }
         return pieces;
+    }
+
+    void note_strides(const Machine& machine, Tally& tally) const {
+        constexpr i64 groups_compared = 6;
+        if (groups_ > groups_compared || std::exchange(tally.last_group, groups_) == groups_) return;
+        if (tally.site.space == Space::local) tally.first_offsets.clear();
+        for (const LaneAccess& item : items_) {
+            const Position at{machine.global_id(item.lane, 0), machine.global_id(item.lane, 1),
+                              machine.global_id(item.lane, 2)};
+            for (int axis = 0; axis < machine.global().dimensions; ++axis) {
+                Position before = at;
+                --before[axis];
+                if (const auto known = tally.first_offsets.find(before);
+                    known != tally.first_offsets.end() && !tally.site.axis_stride_bytes[axis])
+                    tally.site.axis_stride_bytes[axis] = item.offset - known->second;
+            }
+            tally.first_offsets[at] = item.offset;
+        }
     }
 
     /// Most requests are the one before, moved by whole warps and whole sectors.
@@ -144,6 +172,7 @@ private:
     const Architecture& architecture_;
     i64 groups_ = 0;
     std::optional<Recording> recording_;
+    std::optional<ReuseCounter> reuse_;
     std::vector<Tally> tallies_;
     std::map<std::tuple<ir::Place, std::size_t, AccessKind, i64>, std::size_t> tally_of_;
     std::map<std::pair<std::size_t, std::size_t>, std::vector<Piece>> pieces_;
@@ -152,6 +181,7 @@ private:
 
 struct RunOutcome {
     i64 groups = 0;
+    i64 steps = 0;
     std::optional<Finding> halt;
 };
 
@@ -161,19 +191,21 @@ RunOutcome run_groups(const KernelCode& kernel, const TraceLaunch& request, cons
     const i64 count =
         request.groups.empty() ? group_counts(launch.global, launch.local.value()).items() : std::ssize(request.groups);
     RunOutcome outcome;
+    std::optional<Machine> machine;
     try {
-        Machine machine(kernel.code, kernel.signature, launch, blobs,
-                        {request.architecture.warp_size, scale * trace_steps_per_group}, observer);
+        machine.emplace(kernel.code, kernel.signature, launch, blobs,
+                        MachineLimits{request.architecture.warp_size, scale * request.steps_per_group}, observer);
         for (; outcome.groups < count; ++outcome.groups) {
-            if (machine.steps() > scale * trace_steps)
+            if (machine->steps() > scale * trace_steps)
                 throw Halt{
                     {"budget", fmt::format("the trace reached its budget of {} million steps after {} of {} groups",
                                            trace_steps / 1'000'000, outcome.groups, count)}};
-            machine.run_group(request.groups.empty() ? outcome.groups : request.groups[outcome.groups]);
+            machine->run_group(request.groups.empty() ? outcome.groups : request.groups[outcome.groups]);
         }
     } catch (const Halt& halt) {
         outcome.halt = halt.finding;
     }
+    outcome.steps = machine ? machine->steps() : 0;
     return outcome;
 }
 
@@ -192,12 +224,13 @@ Trace trace_launch(const KernelCode& optimised, const KernelCode& literal, const
     auto checking = std::async(std::launch::async, [&] {
         return request.finds_faults ? run_groups(literal, request, blobs, faults, 2) : RunOutcome{};
     });
-    CostCounter counter(optimised.code, request.architecture, request.record);
+    CostCounter counter(optimised.code, request);
     const RunOutcome modelled = run_groups(optimised, request, blobs, counter, 1);
     counter.finish(trace);
     const RunOutcome checked = checking.get();
 
     trace.groups_traced = modelled.groups;
+    trace.steps = modelled.steps;
     trace.complete = !modelled.halt;
     trace.findings = faults.findings();
     if (modelled.halt) trace.findings.push_back(*modelled.halt);

@@ -17,13 +17,13 @@ inline std::size_t core_count() {
 
 /// Calls `work` with each index below `count`, on up to a thread a core. Rethrows what any call throws.
 template <class Work>
-void parallel_for(std::size_t count, const Work& work) {
+void parallel_for(std::size_t count, const Work& work, std::size_t most_threads = core_count()) {
     std::atomic<std::size_t> next = 0;
     const auto take_work = [&] {
         for (std::size_t index = next++; index < count; index = next++) work(index);
     };
     std::vector<std::future<void>> helpers;
-    for (std::size_t i = 1; i < std::min(count, core_count()); ++i)
+    for (std::size_t i = 1; i < std::min({count, most_threads, core_count()}); ++i)
         helpers.push_back(std::async(std::launch::async, take_work));
     take_work();
     for (auto& helper : helpers) helper.get();

@@ -92,6 +92,18 @@ std::string prose_list(std::vector<std::string> pieces, std::size_t limit) {
     return join(pieces, ", ") + " and " + last;
 }
 
+std::string shell_word(const std::string& text) {
+    const auto is_plain = [](char c) {
+        return is_identifier_character(c) || std::string_view("-./,=:+").find(c) != std::string_view::npos;
+    };
+    return !text.empty() && std::ranges::all_of(text, is_plain) ? text : "'" + replace_all(text, "'", R"('\'')") + "'";
+}
+
+std::string factor_text(double factor) {
+    return factor < 1.1 ? fmt::format("{:.0f}%", 100 * (factor - 1))
+                        : fmt::format("{:.{}f}x", factor, factor < 10 ? 1 : 0);
+}
+
 bool is_identifier_character(char c) {
     return c == '_' || std::isalnum(static_cast<unsigned char>(c)) != 0;
 }

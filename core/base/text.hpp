@@ -26,6 +26,9 @@ std::string join(const std::vector<std::string>& pieces, std::string_view separa
 /// "a, b and c", with anything past `limit` pieces given as a count.
 std::string prose_list(std::vector<std::string> pieces, std::size_t limit = 8);
 
+/// Quoted, if a POSIX shell would otherwise make anything of it.
+std::string shell_word(const std::string& text);
+
 bool is_identifier_character(char c);
 bool is_identifier(std::string_view text);
 bool contains_word(std::string_view text, std::string_view word);
@@ -35,6 +38,8 @@ std::string counted(i64 count, std::string_view noun);
 
 /// Three significant digits and a unit: "4.75 ms".
 std::string format_duration(double nanoseconds);
+/// "7%", "2.1x" or "40x".
+std::string factor_text(double factor);
 std::string format_bytes(i64 bytes);
 
 /// The whole of `text` as a number, whatever the locale.

@@ -12,6 +12,12 @@ std::string Experiment::locate(const std::string& path) const {
     return (std::filesystem::path(folder) / path).lexically_normal().string();
 }
 
+Experiment suited_to(Experiment experiment, bool is_gpu) {
+    if (is_gpu && !experiment.gpu_global.empty()) experiment.global = experiment.gpu_global;
+    experiment.gpu_global.clear();
+    return experiment;
+}
+
 const std::string* find_text(const ArgumentTexts& texts, const std::string& kernel, const std::string& name) {
     auto found = texts.find(kernel + "." + name);
     if (found == texts.end()) found = texts.find(name);

@@ -33,10 +33,17 @@ struct Experiment {
     std::vector<std::string> after;
     /// Empty for all of the file's kernels.
     std::vector<std::string> kernels;
+    std::string title;
     std::string description;
+    /// Text that stands in for a file's own, by its path. It is never saved.
+    std::map<std::string, std::string> edits;
 
     /// "318x319", or an expression an axis with commas between.
     std::string global;
+    /// Takes its place on a device that is not a CPU.
+    std::string gpu_global;
+    /// Further problem sizes, to see whether the winner holds. "*4" and "/4" scale each axis.
+    std::vector<std::string> other_globals;
     /// Sizes, and "driver" for the driver's own choice. Empty for the default set.
     std::vector<std::string> local;
     Padding padding = Padding::automatic;
@@ -67,14 +74,17 @@ struct Experiment {
     /// Empties the device's caches before each launch.
     bool cold_cache = false;
 
-    WGX_FIELDS(folder, source, before, after, kernels, description, global, local, padding, parameters, where,
-               arguments, seed, defines, include_folders, options, reference, compare, expected, tolerance,
-               timeout_seconds, allow_races, budget_seconds, thorough, cold_cache)
+    WGX_FIELDS(folder, source, before, after, kernels, title, description, global, gpu_global, other_globals, local,
+               padding, parameters, where, arguments, seed, defines, include_folders, options, reference, compare,
+               expected, tolerance, timeout_seconds, allow_races, budget_seconds, thorough, cold_cache)
     bool operator==(const Experiment&) const = default;
 
     /// `path` as seen from the current folder.
     std::string locate(const std::string& path) const;
 };
+
+/// With `gpu_global` put in place or dropped.
+Experiment suited_to(Experiment experiment, bool is_gpu);
 
 /// The kernel's own entry for `name`, or else the shared one.
 const std::string* find_text(const ArgumentTexts& texts, const std::string& kernel, const std::string& name);

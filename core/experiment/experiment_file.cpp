@@ -18,12 +18,15 @@ constexpr i64 max_experiment_bytes = 4 << 20;
 /// Calls `visit(key, member)` for each setting, in the file's order. Tables come last, as TOML requires.
 template <class E, class Visit>
 void for_each_setting(E& experiment, Visit visit) {
+    visit("title", experiment.title);
     visit("description", experiment.description);
     visit("source", experiment.source);
     visit("before", experiment.before);
     visit("after", experiment.after);
     visit("kernels", experiment.kernels);
     visit("global", experiment.global);
+    visit("gpu_global", experiment.gpu_global);
+    visit("other_globals", experiment.other_globals);
     visit("local", experiment.local);
     visit("pad", experiment.padding);
     visit("where", experiment.where);

@@ -35,14 +35,17 @@ std::string code_of(std::string_view line, bool& in_comment) {
 
 class Assembler {
 public:
-    Assembler(Source& source, std::vector<std::string> folders) : source_(source), folders_(std::move(folders)) {}
+    Assembler(Source& source, std::vector<std::string> folders, const std::map<std::string, std::string>& edits)
+        : source_(source), folders_(std::move(folders)), edits_(edits) {}
 
     void append_file(const std::string& path) {
         // A header that includes itself, however indirectly, is emptied by its guard the second time.
         if (std::ranges::find(open_files_, path) != open_files_.end()) return;
         if (!source_.files.contains(path))
-            source_.files[path] =
-                replace_all(replace_all(read_text_file(path, max_source_bytes), "\r\n", "\n"), "\r", "\n");
+            source_.files[path] = replace_all(
+                replace_all(edits_.contains(path) ? edits_.at(path) : read_text_file(path, max_source_bytes), "\r\n",
+                            "\n"),
+                "\r", "\n");
         open_files_.push_back(path);
         append_lines(path, source_.files[path]);
         open_files_.pop_back();
@@ -103,20 +106,23 @@ private:
     }
 
     /// A header that is not found is no error yet: it may be in a skipped branch, or the compiler's own.
-    std::optional<std::string> find_header(const std::string& includer, const std::string& operand) const {
+    std::optional<std::string> find_header(const std::string& includer, const std::string& operand) {
         if (operand.size() < 3 || (operand[0] != '"' && operand[0] != '<')) return std::nullopt;
         const std::string name = replace_all(operand.substr(1, operand.find_first_of("\">", 1) - 1), "\\", "/");
         std::vector<std::string> folders = folders_;
         folders.insert(folders.begin(), fs::path(includer).parent_path().string());
         for (const std::string& folder : folders) {
             const fs::path candidate = (fs::path(folder) / name).lexically_normal();
-            if (std::error_code absent; fs::is_regular_file(candidate, absent)) return candidate.string();
+            if (std::error_code absent; !fs::is_regular_file(candidate, absent)) continue;
+            source_.header_folders.insert(folder);
+            return candidate.string();
         }
         return std::nullopt;
     }
 
     Source& source_;
     std::vector<std::string> folders_;
+    const std::map<std::string, std::string>& edits_;
     std::vector<std::string> open_files_;
 };
 
@@ -146,7 +152,7 @@ Source load_source(const Experiment& experiment) {
     }
     folders.push_back(fs::path(experiment.locate(experiment.source)).parent_path().string());
 
-    Assembler assembler(source, folders);
+    Assembler assembler(source, folders, experiment.edits);
     for (const std::string& path : experiment.before) assembler.append_file(experiment.locate(path));
     assembler.append_file(experiment.locate(experiment.source));
     for (const std::string& path : experiment.after) assembler.append_file(experiment.locate(path));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 #include "core/experiment/experiment.hpp"
@@ -19,6 +20,8 @@ struct Source {
     std::vector<std::string> defines;
     /// The build options other than -D and -I.
     std::string options;
+    /// The search folders in which a header was found.
+    std::set<std::string> header_folders;
 };
 
 Source load_source(const Experiment& experiment);

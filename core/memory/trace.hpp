@@ -43,9 +43,14 @@ struct Site {
     /// Of the requests that cost the most.
     Pattern pattern = Pattern::contiguous;
     std::optional<i64> lane_stride_bytes;
+    /// False if the stride changes from one request to another, as in a tree reduction.
+    bool has_one_stride = true;
+    /// From a work-item's address to that of its neighbour along each axis, where the traced groups show it.
+    std::array<std::optional<i64>, 3> axis_stride_bytes;
 
     WGX_FIELDS(file, line, column, buffer, space, kind, width, element_bytes, is_banked, requests, transfers,
-               ideal_transfers, bytes_used, bytes_fetched, active_lanes, pattern, lane_stride_bytes)
+               ideal_transfers, bytes_used, bytes_fetched, active_lanes, pattern, lane_stride_bytes, has_one_stride,
+               axis_stride_bytes)
     i64 excess_transfers() const { return transfers - ideal_transfers; }
 };
 
@@ -69,6 +74,21 @@ struct Totals {
                local_load_requests, local_load_wavefronts, local_store_requests, local_store_wavefronts)
 };
 
+/// What the first traced group, and one of its work-items, did with a buffer.
+struct BufferTraffic {
+    std::string buffer;
+    i64 bytes = 0;
+    /// These three count each byte once.
+    i64 group_bytes_read = 0;
+    i64 group_bytes_written = 0;
+    i64 item_bytes_read = 0;
+    /// These two count repeats.
+    i64 item_bytes_loaded = 0;
+    i64 item_loads = 0;
+
+    WGX_FIELDS(buffer, bytes, group_bytes_read, group_bytes_written, item_bytes_read, item_bytes_loaded, item_loads)
+};
+
 /// The modelled memory accesses of some groups of one launch.
 struct Trace {
     std::string kernel;
@@ -82,13 +102,16 @@ struct Trace {
     Totals totals;
     /// Worst first.
     std::vector<Site> sites;
+    std::vector<BufferTraffic> traffic;
+    /// Instructions run, summed over the work-items.
+    i64 steps = 0;
     std::vector<Finding> findings;
     /// The first group that was traced.
     i64 recorded_group = 0;
     std::optional<Recording> recording;
 
-    WGX_FIELDS(kernel, global, local, parameters, architecture, groups_traced, complete, totals, sites, findings,
-               recorded_group, recording)
+    WGX_FIELDS(kernel, global, local, parameters, architecture, groups_traced, complete, totals, sites, traffic, steps,
+               findings, recorded_group, recording)
 };
 
 }  // namespace wgx

@@ -1,6 +1,7 @@
 #include "core/opencl/launcher.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <thread>
 
 #include "core/base/clock.hpp"
@@ -197,6 +198,33 @@ Checked Launcher::answer(const Check& request) {
 
 Timed Launcher::answer(const Time& request) {
     return run(request, Restore::for_timing);
+}
+
+CopyRate Launcher::answer(const TimeCopy& request) {
+    constexpr int repeats = 4;
+    const i64 bytes = std::min(
+        {request.bytes / 2, queue_.is_cpu() ? part_bytes : 256 << 20, queue_.description.global_memory_bytes / 16});
+    GuardedBuffer from(queue_, bytes, GuardedBuffer::Use::argument);
+    GuardedBuffer to(queue_, bytes, GuardedBuffer::Use::argument);
+    from.fill({Layout::of(Scalar::uint8), bytes}, {}, false);
+    double least_ns = INFINITY;
+    for (int repeat = 0; repeat < repeats; ++repeat) {
+        if (request.mode.cold_cache) evict_caches();
+        queue_.commands.finish();
+        const Stopwatch copying;
+        std::vector<Lap> laps(1);
+        if (queue_.is_cpu()) {
+            to.copy_from(from);
+        } else {
+            queue_.commands.enqueueCopyBuffer(from.whole(), to.whole(), 0, 0, bytes, nullptr, &laps[0].event);
+        }
+        queue_.commands.finish();
+        laps[0].host_ns = copying.nanoseconds();
+        Timed timed{std::vector<std::vector<double>>(1)};
+        read_times(laps, {request.mode.by_host_clock || queue_.is_cpu()}, timed);
+        least_ns = std::min(least_ns, std::max(1.0, timed.clock.busy_ns));
+    }
+    return {2 * static_cast<double>(bytes) / least_ns};
 }
 
 BufferBytes Launcher::answer(const ReadBack& request) {

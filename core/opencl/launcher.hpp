@@ -23,6 +23,7 @@ public:
     Prepared answer(const SpecialiseHere& request) { return programs_.specialise_here(request); }
     Checked answer(const Check& request);
     Timed answer(const Time& request);
+    CopyRate answer(const TimeCopy& request);
     BufferBytes answer(const ReadBack& request);
     DriverChoice answer(const FindDriverChoice& request);
 

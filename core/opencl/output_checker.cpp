@@ -53,6 +53,14 @@ bool is_all_nan(const Layout& layout, const GuardedBuffer& before, const Guarded
            all_parts(before, after, layout.size, only_nan);
 }
 
+Fingerprint fingerprint_of(const GuardedBuffer& buffer, const Layout& layout, std::optional<double> tolerance) {
+    Fingerprinter printer(layout, buffer.content_bytes() / layout.size);
+    const i64 step = round_up(part_bytes, layout.size);
+    for (i64 offset = 0; offset < buffer.content_bytes(); offset += step)
+        printer.add(offset / layout.size, HostView(buffer, offset, step, true).bytes());
+    return printer.finish(tolerance);
+}
+
 }  // namespace
 
 void OutputChecker::enqueue_comparison(const GuardedBuffer& a, const GuardedBuffer& b) {
@@ -134,6 +142,8 @@ Checked OutputChecker::check(const Check& request, std::map<std::string, Argumen
             checked.stray_write = fmt::format("it writes {} of {}", *damage, rule.buffer);
             return checked;
         }
+        if (request.takes_fingerprints && !rule.comparisons.empty())
+            checked.fingerprints[rule.buffer] = fingerprint_of(memory.outcome(), layout, request.tolerance);
         if (request.keep_as_reference) keep(rule, layout, memory, checked);
         if (rule.expected) keep_expected(rule.buffer, *rule.expected);
         if (!rule.comparisons.empty() && (rule.expected || !request.keep_as_reference))

@@ -36,7 +36,10 @@ struct TraceLaunch {
     std::vector<i64> groups;
     bool record = false;
     bool finds_faults = true;
-    WGX_FIELDS(launch, device, architecture, groups, record, finds_faults)
+    bool counts_reuse = true;
+    i64 steps_per_group = trace_steps_per_group;
+
+    WGX_FIELDS(launch, device, architecture, groups, record, finds_faults, counts_reuse, steps_per_group)
 };
 
 struct FindUses {

@@ -48,10 +48,11 @@ struct Failure {
     WGX_FIELDS(kind, message)
 };
 
-using Message = std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device,
-                             Build, Built, Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice,
-                             DriverChoice, Inspect, Inspected, TraceLaunch, Trace, FindUses, KernelUses, Screen,
-                             ScreenedLaunches, Execute, Executed, Prepare, Specialise, SpecialiseHere, Prepared>;
+using Message =
+    std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device, Build, Built,
+                 Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice, DriverChoice, Inspect, Inspected,
+                 TraceLaunch, Trace, FindUses, KernelUses, Screen, ScreenedLaunches, Execute, Executed, Prepare,
+                 Specialise, SpecialiseHere, Prepared, TimeCopy, CopyRate>;
 
 /// A Failure as an exception, on either side.
 class RequestFailed : public Error {

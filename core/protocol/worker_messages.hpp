@@ -4,6 +4,7 @@
 
 #include "core/device/device.hpp"
 #include "core/experiment/comparison.hpp"
+#include "core/experiment/fingerprint.hpp"
 #include "core/experiment/launch.hpp"
 #include "core/statistics/clock_check.hpp"
 
@@ -130,7 +131,8 @@ struct Checked {
     /// These two are found for a reference launch only.
     bool changed_nothing = false;
     std::vector<std::string> only_nan;
-    WGX_FIELDS(timed, differences, stray_write, printed, changed_nothing, only_nan)
+    std::map<std::string, Fingerprint> fingerprints;
+    WGX_FIELDS(timed, differences, stray_write, printed, changed_nothing, only_nan, fingerprints)
 
     double time_ns() const { return timed.times_ns.at(0).at(0); }
 };
@@ -142,8 +144,25 @@ struct Check {
     std::vector<OutputRule> rules;
     std::optional<double> tolerance;
     bool keep_as_reference = false;
+    bool takes_fingerprints = false;
     TimingMode mode;
-    WGX_FIELDS(launch, rules, tolerance, keep_as_reference, mode)
+    WGX_FIELDS(launch, rules, tolerance, keep_as_reference, takes_fingerprints, mode)
+};
+
+struct CopyRate {
+    /// Counting the bytes read and those written.
+    double gigabytes_a_second = 0;
+
+    WGX_FIELDS(gigabytes_a_second)
+};
+
+/// Times a copy that reads and writes this many bytes in all, so that the caches help it as much as they do a kernel.
+struct TimeCopy {
+    using Reply = CopyRate;
+    i64 bytes = 0;
+    TimingMode mode;
+
+    WGX_FIELDS(bytes, mode)
 };
 
 struct BufferBytes {

@@ -4,18 +4,14 @@
 
 #include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
+#include "core/report/contrast.hpp"
 #include "core/sweep/candidates.hpp"
 
 namespace wgx {
 namespace {
 
-double time_of(const Result& result) {
-    return std::max(1.0, result.median_ns.value_or(0));
-}
-
 std::string times_faster(double factor) {
-    return factor < 1.1 ? fmt::format("{:.0f}% faster", 100 * (factor - 1))
-                        : fmt::format("{:.{}f}x faster", factor, factor < 10 ? 1 : 0);
+    return factor_text(factor) + " faster";
 }
 
 std::string ties_text(const KernelResults& kernel) {
@@ -65,6 +61,27 @@ std::string coverage_text(const Report& report) {
                                       std::min(99.0, 100 * ratio(tried, all)));
 }
 
+/// Whether the winner at the main problem size is as good at the others.
+std::string holding_text(const Report& report, const KernelResults& kernel) {
+    std::vector<std::string> holds;
+    std::string exceptions;
+    for (const KernelResults& other : report.kernels) {
+        if (!other.is_other_global || other.name != kernel.name || other.file != kernel.file) continue;
+        const auto same = std::ranges::find(other.results, kernel.best.value().configuration(), &Result::configuration);
+        const bool ran = same != other.results.end() && (same->status == Status::ok || same->predicted);
+        if (ran && same->tied_with_best) {
+            holds.push_back(to_string(other.global));
+        } else if (other.best) {
+            exceptions += fmt::format(
+                " At {}, use {}: {}.", to_string(other.global), to_string(other.best->configuration()),
+                ran ? times_faster(time_of(*same) / time_of(*other.best)) : "the first cannot be used there");
+        } else {
+            exceptions += fmt::format(" At {} there is no winner.", to_string(other.global));
+        }
+    }
+    return (holds.empty() ? "" : fmt::format(" It holds at {}.", prose_list(holds))) + exceptions;
+}
+
 std::string winner_text(const Report& report, const KernelResults& kernel, const Result& best) {
     std::vector<std::string> gains;
     if (const Result* const baseline = baseline_of(kernel); baseline != nullptr && best.local)
@@ -72,17 +89,23 @@ std::string winner_text(const Report& report, const KernelResults& kernel, const
                             ? "as fast as the driver's choice"
                             : (baseline->predicted ? "a predicted " : "") +
                                   times_faster(time_of(*baseline) / time_of(best)) + " than the driver's choice");
-    if (report.kernels.size() == 2)
-        for (const KernelResults& other : report.kernels)
-            if (&other != &kernel && other.best) {
-                const double factor = time_of(*other.best) / time_of(best);
-                gains.push_back(factor < 1.02 ? "as fast as " + other.name
-                                              : times_faster(factor) + " than " + other.name);
-            }
+    // Of several forms of a kernel, the first is usually the one that the others set out to beat.
+    const auto first = std::ranges::find_if(report.kernels, [&](const KernelResults& other) {
+        return &other != &kernel && other.best && !other.is_other_global &&
+               (std::ranges::count(report.kernels, false, &KernelResults::is_other_global) == 2 ||
+                outputs_agreement(kernel, other) <= Agreement::close);
+    });
+    if (first != report.kernels.end()) {
+        const double factor = time_of(first->best.value()) / time_of(best);
+        gains.push_back((factor < 1.02 ? "as fast as " : times_faster(factor) + " than ") +
+                        label_of(report, *first, false) +
+                        (outputs_agreement(kernel, *first) == Agreement::different ? " (whose output differs)" : ""));
+    }
     const bool is_short = std::ranges::count(kernel.findings, "too-short", &Finding::kind) > 0;
-    return fmt::format("Use {} with {}{}{}: {}{}{}.{}", kernel.name, best.local ? "local size " : "the ",
-                       to_string(best.configuration()), best.padded ? ", padded to " + to_string(best.global) : "",
-                       format_duration(time_of(best)), gains.empty() ? "" : ", " + prose_list(gains), ties_text(kernel),
+    return fmt::format("Use {} with {}{}{}: {}{}{}.{}", label_of(report, kernel, false),
+                       best.local ? "local size " : "the ", to_string(best.configuration()),
+                       best.padded ? ", padded to " + to_string(best.global) : "", format_duration(time_of(best)),
+                       gains.empty() ? "" : ", " + prose_list(gains), ties_text(kernel),
                        is_short ? " That is too short to rank well." : "");
 }
 
@@ -91,23 +114,40 @@ std::string winner_text(const Report& report, const KernelResults& kernel, const
 const KernelResults* fastest_kernel(const Report& report) {
     const KernelResults* fastest = nullptr;
     for (const KernelResults& kernel : report.kernels)
-        if (kernel.best && (fastest == nullptr || time_of(*kernel.best) < time_of(fastest->best.value())))
+        if (kernel.best && !kernel.is_other_global &&
+            (fastest == nullptr || time_of(*kernel.best) < time_of(fastest->best.value())))
             fastest = &kernel;
     return fastest;
 }
 
-const Result* baseline_of(const KernelResults& kernel) {
-    const auto found = std::ranges::find_if(kernel.results, [&](const Result& result) {
-        return !result.local && (result.status == Status::ok || result.predicted) &&
-               (!kernel.best || kernel.best->parameters == result.parameters);
-    });
-    return found == kernel.results.end() ? nullptr : &*found;
+std::string label_of(const Report& report, const KernelResults& kernel, bool with_problem) {
+    const auto has_namesake = [&](auto member) {
+        return std::ranges::any_of(report.kernels, [&](const KernelResults& other) {
+            return other.name == kernel.name && other.*member != kernel.*member;
+        });
+    };
+    return kernel.name + (has_namesake(&KernelResults::file) ? " of " + kernel.file : "") +
+           (with_problem && has_namesake(&KernelResults::global) ? " at " + to_string(kernel.global) : "");
+}
+
+std::string gain_text(const Finding& finding) {
+    if (!finding.gain) return "";
+    if (*finding.gain <= 1 + tie_width) return "no gain, " + name_of(finding.gain_basis);
+    return fmt::format("{} faster, {}{}", factor_text(*finding.gain), name_of(finding.gain_basis),
+                       finding.modelled_for.empty() ? "" : " for " + finding.modelled_for);
+}
+
+std::string model_heading(const Finding& finding) {
+    return fmt::format(
+        "For a GPU, from the {} model. This CPU has no warps, and its caches favour a work-item's own run of "
+        "addresses, so these may gain nothing here.",
+        finding.modelled_for);
 }
 
 std::string verdict_of(const Report& report) {
     if (const KernelResults* const kernel = fastest_kernel(report))
         return (report.stopped ? "Stopped early. " : "") + winner_text(report, *kernel, kernel->best.value()) +
-               (report.stopped ? "" : coverage_text(report));
+               holding_text(report, *kernel) + (report.stopped ? "" : coverage_text(report));
     if (report.stopped) return "Stopped before any size was measured.";
     if (report.kernels.empty() && !report.errors.empty())
         return (report.errors[0].kind == "set-up" ? "Nothing was swept: " : "The source does not build: ") +
@@ -130,6 +170,7 @@ std::string method_of(const KernelResults& kernel) {
                                  "Timing stopped once more samples would not change the choice among the tied sizes.",
                                  "Timing stopped at its budget, with the best sizes still within the noise."};
     if (kernel.best) sentences.emplace_back(endings.at(static_cast<std::size_t>(kernel.stop_reason)));
+    if (kernel.bandwidth) sentences.push_back(to_string(*kernel.bandwidth));
     return trim(join(sentences, " "));
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/device/device.hpp"
-#include "core/sweep/results.hpp"
+#include "core/results/results.hpp"
 
 namespace wgx {
 
@@ -27,8 +27,14 @@ struct Report {
 /// The kernel whose best time is the least, if any has a winner.
 const KernelResults* fastest_kernel(const Report& report);
 
-/// The driver's own choice, with the winner's parameters, if it ran and was right.
-const Result* baseline_of(const KernelResults& kernel);
+/// Its name, and as much more as tells it from the report's other kernels.
+std::string label_of(const Report& report, const KernelResults& kernel, bool with_problem = true);
+
+/// "2.1x faster, estimated". Empty if the finding has no gain.
+std::string gain_text(const Finding& finding);
+
+/// What goes above the findings that are for another architecture.
+std::string model_heading(const Finding& finding);
 
 /// The answer in a sentence, with the ties and the comparisons that matter.
 std::string verdict_of(const Report& report);

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "core/report/table.hpp"
-#include "core/sweep/results.hpp"
+#include "core/results/results.hpp"
 
 namespace wgx {
 

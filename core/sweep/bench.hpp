@@ -35,6 +35,9 @@ public:
     Checked check(Check request, double timeout_seconds);
     Timed time(Time request, double timeout_seconds);
 
+    /// In gigabytes a second, for a copy that moves this many bytes.
+    double copy_rate(i64 bytes) { return worker.ask(TimeCopy{bytes, mode_}).gigabytes_a_second; }
+
     void use_cold_cache(bool cold) { mode_.cold_cache = cold; }
     /// Why times are from the host's clock. Empty if they are not.
     const std::string& timer_fault() const { return timer_fault_; }

@@ -140,6 +140,7 @@ void Trial::refuse_padding(const std::string& why) {
     result.global = problem;
     result.padded = false;
     result.groups.reset();
+    result.needs_padding = true;
     fail(Status::invalid, fmt::format("{}, and {}", broken_division_rule(problem, result.local.value()).value(), why));
 }
 

@@ -28,10 +28,22 @@ std::string padding_remedy(const Finding& fault) {
         line);
 }
 
+bool forbids_launch(const KernelSetup& setup, const Finding& finding) {
+    return is_fault(finding) && !(finding.kind == "race" && setup.experiment.allow_races);
+}
+
+/// What to change, if padding is not shown to be safe.
+std::optional<std::string> padding_objection(const KernelSetup& setup, const Screened& screened) {
+    for (const Finding& each : screened.padding_findings)
+        if (forbids_launch(setup, each) || each.kind == "padding-writes") return padding_remedy(each);
+    for (const Finding& each : screened.padding_findings)
+        if (each.kind == "unsupported" || each.kind == "budget")
+            return "the analyzer could not show that padding is safe; if it is, use --pad always";
+    return std::nullopt;
+}
+
 void judge_screening(const KernelSetup& setup, const Screened& screened, Trial& trial) {
-    const auto forbids = [&](const Finding& finding) {
-        return is_fault(finding) && !(finding.kind == "race" && setup.experiment.allow_races);
-    };
+    const auto forbids = [&](const Finding& finding) { return forbids_launch(setup, finding); };
     trial.screening = screened.findings;
     trial.screened_whole = screened.finished;
     const bool padding_is_users = setup.experiment.padding == Padding::always;
@@ -43,15 +55,7 @@ void judge_screening(const KernelSetup& setup, const Screened& screened, Trial& 
             with_line(*fault) + (fault->kind == "race" ? ". If the race is intended, use --allow-races" : ""));
     if (!trial.result.padded || padding_is_users) return;
 
-    const auto& found = screened.padding_findings;
-    const auto fault = std::ranges::find_if(
-        found, [&](const Finding& each) { return forbids(each) || each.kind == "padding-writes"; });
-    const bool is_unread = std::ranges::any_of(
-        found, [](const Finding& each) { return each.kind == "unsupported" || each.kind == "budget"; });
-    if (fault != found.end() || is_unread)
-        trial.refuse_padding(is_unread && fault == found.end()
-                                 ? "the analyzer could not show that padding is safe; if it is, use --pad always"
-                                 : padding_remedy(*fault));
+    if (const auto objection = padding_objection(setup, screened)) trial.refuse_padding(*objection);
 }
 
 Finding assumption(const std::string& message) {
@@ -133,6 +137,15 @@ void screen_trials(const KernelSetup& setup, const std::vector<Trial*>& trials, 
         outcomes[i].findings = outcomes[findings_from[i]].findings;
         outcomes[i].finished = outcomes[i].finished && outcomes[findings_from[i]].finished;
         judge_screening(setup, outcomes[i], *screened_trials[i]);
+    }
+}
+
+bool padding_is_safe(const KernelSetup& setup, const Launch& launch, const Extent& problem, Bench& bench) {
+    try {
+        const Screen request{{{launch, problem, screening_steps / 10, true}}, bench.device};
+        return !padding_objection(setup, bench.analyzer.ask(request).launches.at(0));
+    } catch (const Error&) {
+        return false;
     }
 }
 

@@ -164,7 +164,8 @@ std::vector<Signature> OpenedExperiment::chosen_kernels() const {
     return chosen;
 }
 
-OpenedExperiment open_experiment(const Experiment& experiment, Bench& bench) {
+OpenedExperiment open_experiment(const Experiment& written, Bench& bench) {
+    const Experiment experiment = suited_to(written, bench.device && bench.device->type != DeviceType::cpu);
     validate(experiment);
     OpenedExperiment opened{experiment, std::make_shared<Materials>(experiment, bench.blobs)};
     const int dimensions = dimensions_of(experiment, 2);
@@ -284,6 +285,31 @@ KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kerne
         return true;
     });
     return setup;
+}
+
+KernelSetup at_other_global(KernelSetup setup, const std::string& other) {
+    return blaming("other_globals", "other problem size " + other, [&] {
+        std::string& global = setup.experiment.global;
+        if (other.starts_with('*') || other.starts_with('/')) {
+            std::vector<std::string> axes =
+                split_list(looks_like_extent(global) ? replace_all(to_string(setup.global), "x", ",") : global);
+            for (std::string& axis : axes) axis = fmt::format("max(1, ({}){})", axis, other);
+            global = join(axes, ", ");
+        } else {
+            global = other;
+        }
+        const int dimensions = setup.global.dimensions;
+        try {
+            setup.global = setup.binder(setup.nominal).global();
+        } catch (const InputError& error) {
+            throw InputError("{}", error.what());
+        }
+        if (setup.global.dimensions != dimensions)
+            throw InputError("it must have {} like the first", counted(dimensions, "dimension"));
+        setup.guesses.erase(range_key);
+        setup.is_other_global = true;
+        return setup;
+    });
 }
 
 }  // namespace wgx

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/inference/draft.hpp"
+#include "core/results/results.hpp"
 #include "core/sweep/bench.hpp"
-#include "core/sweep/results.hpp"
 
 namespace wgx {
 
@@ -20,7 +20,7 @@ struct OpenedExperiment {
 };
 
 /// Throws InputError or BuildError.
-OpenedExperiment open_experiment(const Experiment& experiment, Bench& bench);
+OpenedExperiment open_experiment(const Experiment& written, Bench& bench);
 
 /// Throws InputError if an experiment names a kernel or an argument that none of these has.
 void require_known_names(const std::vector<OpenedExperiment>& experiments);
@@ -42,6 +42,7 @@ struct KernelSetup {
     std::optional<Extent> written_for;
     /// How many of the source's kernels are being swept with this problem size, this one included.
     i64 alike_kernels = 1;
+    bool is_other_global = false;
 
     Binder binder(const Configuration& configuration) const {
         return {experiment, *materials, signature, configuration};
@@ -59,6 +60,9 @@ struct KernelSetup {
 
 /// Guesses whatever the experiment leaves out. Throws InputError if no usual configuration can be worked out.
 KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kernel, Bench& bench);
+
+/// The same set-up, guesses and all, at one of the experiment's `other_globals`. Throws InputError.
+KernelSetup at_other_global(KernelSetup setup, const std::string& other);
 
 /// The local sizes that the experiment lists, in `dimensions` dimensions. Nothing stands for the driver's choice.
 std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions);

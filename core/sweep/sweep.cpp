@@ -5,6 +5,7 @@
 #include "core/base/clock.hpp"
 #include "core/experiment/build_log.hpp"
 #include "core/sweep/candidates.hpp"
+#include "core/sweep/explain.hpp"
 #include "core/sweep/pilot.hpp"
 #include "core/sweep/screen.hpp"
 #include "core/sweep/search.hpp"
@@ -37,13 +38,20 @@ public:
 
     void run() {
         bench_.worker.while_waiting = [this] { report_if_due(); };
-        space_ = plan_configurations(setup_, bench_);
-        trial_of_row_.resize(space_.size());
-        search();
-        verifier_.finish_checks();
-        time_all();
+        try {
+            space_ = plan_configurations(setup_, bench_);
+            trial_of_row_.resize(space_.size());
+            search();
+            verifier_.finish_checks();
+            time_all();
+        } catch (...) {
+            collect();
+            throw;
+        }
+        collect();
     }
 
+private:
     /// Brings the results up to date with the trials.
     void collect() {
         results_.findings = findings_;
@@ -56,10 +64,8 @@ public:
         collect_rows();
         std::ranges::move(timing_findings(results_, bench_.device.value(), bench_.timer_fault()),
                           std::back_inserter(results_.findings));
-        results_.seconds = elapsed_.seconds();
     }
 
-private:
     void collect_rows() {
         const std::vector<Entrant> field = current_field();
         const Standings places = standings(field, conditions_);
@@ -204,6 +210,14 @@ private:
         return unusual + 1e-9 * static_cast<double>(hash_bytes(to_string(result.configuration())) % 100'003);
     }
 
+    void describe_winner(const CheckedTrial& winner) {
+        std::vector<const CheckedTrial*> fastest_first;
+        for (const std::size_t i : Ranking(entrants_, conditions_).fastest_first())
+            fastest_first.push_back(&trials_[i]);
+        results_.outputs = verifier_.fingerprints_of(winner);
+        results_.recipe = recipe_for(setup_, winner, fastest_first, bench_);
+    }
+
     void time_all() {
         const Sampler sample = [this](const std::vector<Turn>& turns) {
             ++rounds_;
@@ -221,9 +235,10 @@ private:
                 sample);
             results_.drift = outcome.drift;
             if (const auto winner = standings(entrants_, conditions_).winner) {
-                verifier_.check(trials_[*winner]);
+                verifier_.check(trials_[*winner], Verifier::Purpose::fingerprints);
                 collect();
                 if (trials_[*winner].result.status != Status::ok) continue;
+                describe_winner(trials_[*winner]);
             }
             results_.stop_reason = outcome.reason;
             return;
@@ -257,21 +272,20 @@ private:
 
 void sweep_kernel(const KernelSetup& setup, double budget_seconds, Bench& bench, KernelResults& results,
                   const ProgressListener& listener) {
-    results = {.name = setup.signature.name,
-               .file = setup.experiment.locate(setup.experiment.source),
-               .global = setup.global,
-               .global_guess = setup.guess_for(range_key).reason,
-               .arguments = setup.arguments(),
-               .cold_cache = setup.experiment.cold_cache};
+    const Stopwatch elapsed;
+    results = {
+        .name = setup.signature.name,
+        .file = setup.signature.file.empty() ? setup.experiment.locate(setup.experiment.source) : setup.signature.file,
+        .line = setup.signature.line,
+        .is_other_global = setup.is_other_global,
+        .global = setup.global,
+        .global_guess = setup.guess_for(range_key).reason,
+        .arguments = setup.arguments(),
+        .cold_cache = setup.experiment.cold_cache};
     bench.use_cold_cache(setup.experiment.cold_cache);
-    Sweeper sweeper(setup, budget_seconds, bench, results, listener);
-    try {
-        sweeper.run();
-    } catch (...) {
-        sweeper.collect();
-        throw;
-    }
-    sweeper.collect();
+    Sweeper(setup, budget_seconds, bench, results, listener).run();
+    if (results.best && !setup.is_other_global) explain_winner(setup, bench, results);
+    results.seconds = elapsed.seconds();
 }
 
 }  // namespace wgx

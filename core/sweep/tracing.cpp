@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/advice/memory_advice.hpp"
 #include "core/sweep/candidates.hpp"
 
 namespace wgx {
@@ -9,7 +10,26 @@ namespace {
 
 constexpr i64 largest_traced_group = 1 << 15;
 
+constexpr i64 glance_steps = 6'000'000;
+
+/// A group that is one work-item thick along an axis needs its neighbour there, to show the stride.
+std::vector<i64> middle_groups(const Extent& groups, const Extent& local) {
+    const i64 middle = groups[0] / 2 + groups[0] * (groups[1] / 2 + groups[1] * (groups[2] / 2));
+    std::vector<i64> chosen{middle};
+    for (i64 axis = 0, pitch = 1; axis < 3; pitch *= groups.sizes[axis++])
+        if (local.sizes[axis] == 1 && groups.sizes[axis] > 1) chosen.push_back(middle - pitch);
+    return chosen;
+}
+
 }  // namespace
+
+TraceOptions glance_at(const std::optional<Configuration>& configuration, const std::optional<Device>& device) {
+    return {.architecture = device && device->type != DeviceType::cpu ? architecture_of(*device)
+                                                                      : find_architecture(default_architecture),
+            .configuration = configuration,
+            .finds_faults = false,
+            .is_glance = true};
+}
 
 Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench& bench) {
     Configuration configuration = options.configuration.value_or(setup.nominal);
@@ -27,9 +47,14 @@ Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench&
                         options.architecture,
                         options.groups,
                         options.record,
-                        options.finds_faults};
+                        options.finds_faults,
+                        options.advises};
     if (setup.experiment.padding != Padding::never) request.launch.global = padded_to(request.launch.global, local);
     const Extent groups = group_counts(request.launch.global, local);
+    if (options.is_glance) {
+        request.groups = middle_groups(groups, local);
+        request.steps_per_group = glance_steps;
+    }
     for (i64& group : request.groups) {
         if (options.clamp_groups) group = std::min(group, groups.items() - 1);
         if (group < 0 || group >= groups.items())
@@ -41,6 +66,7 @@ Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench&
 
     Trace trace = bench.analyzer.ask(request);
     trace.parameters = configuration.parameters;
+    if (options.advises) std::ranges::move(memory_advice(trace), std::back_inserter(trace.findings));
     return trace;
 }
 

@@ -18,7 +18,13 @@ struct TraceOptions {
     /// Keeps the first group's accesses, for drawing.
     bool record = false;
     bool finds_faults = true;
+    bool advises = true;
+    /// Traces only the middle group and a neighbour or two, and gives up after a few milliseconds' work.
+    bool is_glance = false;
 };
+
+/// A quick trace for advice: on the device's own model if it is a GPU, and otherwise on the default one.
+TraceOptions glance_at(const std::optional<Configuration>& configuration, const std::optional<Device>& device);
 
 /// Needs no device. A local size that does not divide the problem is padded unless the experiment forbids that.
 Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench& bench);

@@ -213,9 +213,11 @@ std::vector<CheckedTrial*> Verifier::reference_candidates() {
     return candidates;
 }
 
-void Verifier::launch(CheckedTrial& trial, bool as_reference) {
+void Verifier::launch(CheckedTrial& trial, Purpose purpose) {
+    const bool as_reference = purpose == Purpose::reference;
     const double timeout = setup_.experiment.timeout_seconds;
-    Check request{trial.launch, rules_for(trial), setup_.experiment.tolerance, as_reference};
+    Check request{trial.launch, rules_for(trial), setup_.experiment.tolerance, as_reference,
+                  purpose == Purpose::fingerprints};
     // Reading large outputs back is slow, and cannot undo a dispute.
     if (is_disputed_for_good_)
         for (OutputRule& rule : request.rules) rule.comparisons.clear();
@@ -231,7 +233,7 @@ void Verifier::launch(CheckedTrial& trial, bool as_reference) {
 void Verifier::establish_reference() {
     const bool is_chosen = !setup_.experiment.reference.empty();
     for (CheckedTrial* const trial : reference_candidates()) {
-        if (trial->is_viable()) launch(*trial, true);
+        if (trial->is_viable()) launch(*trial, Purpose::reference);
         if (is_chosen && !trial->checked)
             blaming("reference", "reference " + label_of(*trial),
                     [&] { throw InputError("it cannot run: {}; choose another", trial->result.reason); });
@@ -249,18 +251,30 @@ void Verifier::establish_reference() {
     if (all_expected_) authority_ = Authority::expected;
 }
 
-void Verifier::check(CheckedTrial& trial) {
+std::map<std::string, Fingerprint> Verifier::fingerprints_of(const CheckedTrial& trial) const {
+    std::map<std::string, Fingerprint> prints = trial.checked.value().fingerprints;
+    for (const auto& [buffer, comparison] : settle_comparisons()) {
+        if (comparison == Comparison::sum || comparison == Comparison::sorted) {
+            prints.at(buffer).is_unordered = true;
+        } else if (comparison != Comparison::elements) {
+            prints.erase(buffer);
+        }
+    }
+    return prints;
+}
+
+void Verifier::check(CheckedTrial& trial, Purpose purpose) {
     if (reference_ == nullptr) return;
     if (reference_generation_ != bench_.worker.generation()) {
         CheckedTrial again{*reference_};
-        launch(again, true);
+        launch(again, Purpose::reference);
         if (!again.checked)
             return trial.fail(Status::launch_failed,
                               fmt::format("it cannot be checked, as the reference {} failed when launched again: {}",
                                           label_of(again), again.result.reason));
     }
     try {
-        launch(trial, false);
+        launch(trial, purpose);
     } catch (const InputError& error) {
         // The reference's buffers fitted, so this one's failure is its own.
         trial.checked.reset();

@@ -26,13 +26,18 @@ struct CheckedTrial : Trial {
 /// often agree with each other.
 class Verifier {
 public:
+    enum class Purpose : std::uint8_t { reference, comparison, fingerprints };
+
     Verifier(const KernelSetup& setup, Bench& bench, std::deque<CheckedTrial>& trials);
 
     /// Chooses and launches the reference, adding hidden trials if the listed ones cannot serve.
     void establish_reference();
 
     /// Launches a trial and compares its outputs. A launch that fails sets the trial's status.
-    void check(CheckedTrial& trial);
+    void check(CheckedTrial& trial, Purpose purpose = Purpose::comparison);
+
+    /// The outputs of a trial that was checked for them, less those that are not compared.
+    std::map<std::string, Fingerprint> fingerprints_of(const CheckedTrial& trial) const;
 
     /// Makes sure that the reference has met a second power of two, however few trials were checked. If any trial
     /// differs, finds out whether the reference even agrees with itself.
@@ -52,7 +57,7 @@ private:
     CheckedTrial& add_hidden(const Configuration& configuration);
     void add_hidden_witnesses();
     void test_repeatability();
-    void launch(CheckedTrial& trial, bool as_reference);
+    void launch(CheckedTrial& trial, Purpose purpose);
     std::map<std::string, Comparison> settle_comparisons() const;
     bool varies_harmlessly(const std::string& buffer) const;
     std::string find_dispute(const std::map<std::string, Comparison>& comparisons) const;

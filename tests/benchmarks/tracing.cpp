@@ -41,8 +41,11 @@ void memory_tab() {
     QImage canvas(900, 400, QImage::Format_RGB32);
     Experiment rms = load_experiment(project_file("kernels/rms.wgx.toml"));
     rms.kernels = {"rms_row"};
-    TraceOptions options{
-        .architecture = find_architecture("sm_90"), .groups = {0}, .record = true, .finds_faults = false};
+    TraceOptions options{.architecture = find_architecture("sm_90"),
+                         .groups = {0},
+                         .record = true,
+                         .finds_faults = false,
+                         .advises = false};
     const auto retrace = [&](const Experiment& experiment, i64 items, const TraceFocus& focus) {
         options.configuration = {Extent::of({items})};
         map.setScene({std::make_shared<Trace>(engine.trace(experiment, {}, options).at(0)), focus, {}});

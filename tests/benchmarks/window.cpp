@@ -39,7 +39,7 @@ void start_up() {
 
 void edit_to_verdict(MainWindow& window) {
     const Scratch scratch;
-    const std::string source = contents_of(project_file("tests/benchmarks/kernels/stencil.cl"));
+    const std::string source = contents_of(project_file("kernels/stencil_2d.cl"));
     Session& session = window.session();
     save_experiment({.source = scratch.write("k.cl", source), .global = "2048x2048"}, scratch.path("k.wgx.toml"));
     session.open(scratch.path("k.wgx.toml"));
@@ -109,8 +109,8 @@ i64 resident_bytes() {
 
 void host_memory() {
     constexpr i64 count = 1 << 27;
-    Process sweep({wgx_path(), "sweep", project_file("tests/benchmarks/kernels/saxpy.cl"), "--global",
-                   std::to_string(count), "--local", "64,128,256"},
+    Process sweep({wgx_path(), "sweep", project_file("kernels/saxpy.cl"), "--global", std::to_string(count), "--local",
+                   "64,128,256"},
                   false);
     i64 peak = 0;
     while (sweep.exchange(std::chrono::milliseconds(2))) peak = std::max(peak, resident_bytes());

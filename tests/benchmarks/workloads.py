@@ -22,11 +22,12 @@ class Workload:
     arguments: dict[str, str]
     # Whether it reads LOCAL_X and LOCAL_Y, and so is built once for each size.
     has_macros: bool = False
-    file: Path | None = None
+    # The bundled example that holds it, if it has no file of its own here.
+    example: str = ""
 
     @property
     def source(self) -> str:
-        return str(self.file or HERE / "kernels" / f"{self.kernel}.cl")
+        return str(HERE.parents[1] / "kernels" / self.example if self.example else HERE / "kernels" / f"{self.kernel}.cl")
 
     def peer_arguments(self) -> list[str]:
         """What every peer takes: SOURCE KERNEL GLOBAL SIZE,... HAS_MACROS ARGUMENT..."""
@@ -54,18 +55,20 @@ IMAGE = {"in": f"r:{N}", "out": f"z:{N}", "width": "i:2048", "height": "i:2048"}
 def rms(kernel: str, rows: int = 2**21) -> Workload:
     arguments = {"counts": f"r:{rows * 40}", "costs": "r:40", "totals": f"z:{rows}", "rows": f"i:{rows}",
                  "columns": "i:40"}
-    return Workload(kernel, (rows,), LINES, arguments, file=HERE.parents[1] / "kernels" / "rms.cl")
+    return Workload(kernel, (rows,), LINES, arguments, example="rms.cl")
 
 
 WORKLOADS = [
-    Workload("saxpy", (N,), LINES, {"x": f"r:{N}", "y": f"r:{N}", "a": "f:2", "n": f"i:{N}"}),
-    Workload("stencil", (2048, 2048), SHAPES, IMAGE),
+    Workload("saxpy", (N,), LINES, {"x": f"r:{N}", "y": f"r:{N}", "a": "f:2", "n": f"i:{N}"}, example="saxpy.cl"),
+    Workload("stencil", (2048, 2048), SHAPES, IMAGE, example="stencil_2d.cl"),
     Workload("row_sum", (2048,), LINES, {"matrix": f"r:{N}", "sums": "z:2048", "rows": "i:2048", "columns": "i:2048"}),
     Workload("tiled_blur", (2048, 2048), SHAPES, IMAGE, has_macros=True),
     Workload("transpose", (2048, 2048), SHAPES, IMAGE),
-    Workload("diffuse", (128, 128, 128), BOXES, {"in": f"r:{128**3}", "out": f"z:{128**3}", "side": "i:128"}),
-    Workload("multiply", (512, 512), [(side, side) for side in POWERS[:6]],
-             {"a": f"r:{512**2}", "b": f"r:{512**2}", "c": f"z:{512**2}", "side": "i:512"}, has_macros=True),
+    Workload("diffuse", (128, 128, 128), BOXES, {"in": f"r:{128**3}", "out": f"z:{128**3}", "side": "i:128"},
+             example="stencil_3d.cl"),
+    Workload("tiled", (512, 512), [(side, side) for side in POWERS[:6]],
+             {"a": f"r:{512**2}", "b": f"r:{512**2}", "c": f"z:{512**2}", "side": "i:512"}, has_macros=True,
+             example="matrix_multiply.cl"),
     Workload("dot_product", (N,), [(size,) for size in POWERS], {"a": f"r:{N}", "b": f"r:{N}", "partial": f"z:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.

@@ -113,8 +113,7 @@ TEST_F(DropIn, StructMembersAreGuessedAndSetOneByOne) {
 }
 
 TEST_F(DropIn, ALargeProblemIsNotLeftIdle) {
-    EXPECT_THAT(guesses_for(project_file("tests/benchmarks/kernels/saxpy.cl"), "--global 134217728"),
-                Contains("n=global.x"));
+    EXPECT_THAT(guesses_for(project_file("kernels/saxpy.cl"), "--global 134217728"), Contains("n=global.x"));
 }
 
 TEST_F(DropIn, SparseRowsGetDataThatDoesWork) {

@@ -3,7 +3,9 @@
 #include "core/base/finding.hpp"
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/binder.hpp"
+#include "core/experiment/fingerprint.hpp"
 #include "core/occupancy/occupancy.hpp"
+#include "core/results/recipe.hpp"
 #include "core/statistics/race.hpp"
 
 namespace wgx {
@@ -47,6 +49,8 @@ struct Result {
     /// As launched.
     Extent global;
     bool padded = false;
+    /// It does not divide the problem, and padding was ruled out.
+    bool needs_padding = false;
     /// What the driver chose for a probe kernel with the same range and limit.
     std::optional<Extent> driver_local;
     std::optional<Extent> groups;
@@ -72,12 +76,17 @@ struct Result {
     std::optional<Occupancy> occupancy;
     std::optional<Residency> residency;
 
-    WGX_FIELDS(local, parameters, global, padded, driver_local, groups, status, reason, median_ns, low_ns, high_ns,
-               min_ns, max_ns, samples, predicted, tied_with_best, above_reported_limit, local_memory, registers,
-               spill_bytes, occupancy, residency)
+    WGX_FIELDS(local, parameters, global, padded, needs_padding, driver_local, groups, status, reason, median_ns,
+               low_ns, high_ns, min_ns, max_ns, samples, predicted, tied_with_best, above_reported_limit, local_memory,
+               registers, spill_bytes, occupancy, residency)
     Configuration configuration() const { return {local, parameters}; }
     const std::optional<Extent>& known_local() const { return local ? local : driver_local; }
 };
+
+/// Never 0, so that it can be divided by.
+inline double time_of(const Result& result) {
+    return std::max(1.0, result.median_ns.value_or(0));
+}
 
 /// An argument as it was swept.
 struct ArgumentSetup {
@@ -95,9 +104,43 @@ struct ArgumentSetup {
     WGX_FIELDS(name, type, size, spec, guess, members)
 };
 
+/// The winner's rate of moving memory, beside that of a copy of as many bytes.
+struct Bandwidth {
+    i64 bytes = 0;
+    double gigabytes_a_second = 0;
+    double copy_gigabytes_a_second = 0;
+
+    WGX_FIELDS(bytes, gigabytes_a_second, copy_gigabytes_a_second)
+    double share() const { return gigabytes_a_second / copy_gigabytes_a_second; }
+};
+
+std::string to_string(const Bandwidth& bandwidth);
+
+/// A kernel's winner beside that of an earlier run.
+struct Contrast {
+    /// Names the run, and its kernel and device where those differ.
+    std::string baseline;
+    double baseline_ns = 0;
+    double speed_up = 1;
+    /// The least and the most that the two intervals allow.
+    double low_speed_up = 1;
+    double high_speed_up = 1;
+    Agreement outputs = Agreement::unknown;
+    bool same_problem = true;
+    bool is_same_kernel = true;
+    /// The baseline's least time for each number of work-items.
+    std::vector<std::pair<i64, double>> curve;
+
+    WGX_FIELDS(baseline, baseline_ns, speed_up, low_speed_up, high_speed_up, outputs, same_problem, is_same_kernel,
+               curve)
+};
+
 struct KernelResults {
     std::string name;
     std::string file;
+    int line = 0;
+    /// It was swept only to see whether the winner at the main problem size holds.
+    bool is_other_global = false;
     /// The problem size, unpadded.
     Extent global;
     /// Why it was guessed. Empty if the user gave it.
@@ -123,10 +166,22 @@ struct KernelResults {
     std::vector<Finding> findings;
     /// The start of what one launch printed.
     std::string printed;
+    std::optional<Bandwidth> bandwidth;
+    /// The winner's, by name.
+    std::map<std::string, Fingerprint> outputs;
+    std::optional<Recipe> recipe;
+    std::vector<Contrast> contrasts;
 
-    WGX_FIELDS(name, file, global, global_guess, arguments, best, results, reference, checks, screening, stop_reason,
-               drift, unreached, cold_cache, seconds, findings, printed)
+    WGX_FIELDS(name, file, line, is_other_global, global, global_guess, arguments, best, results, reference, checks,
+               screening, stop_reason, drift, unreached, cold_cache, seconds, findings, printed, bandwidth, outputs,
+               recipe, contrasts)
     bool is_best(const Result& result) const { return best && best->configuration() == result.configuration(); }
 };
+
+/// The driver's own choice, with the winner's parameters, if it has a time.
+const Result* baseline_of(const KernelResults& kernel);
+
+/// The least time of the right sizes, for each number of work-items in a group.
+std::vector<std::pair<i64, double>> fastest_by_items(const KernelResults& kernel);
 
 }  // namespace wgx

@@ -45,7 +45,7 @@ __kernel void rms_linear(__global const float* counts, __global const float* cos
 }
 
 // Each count is now read once, so only memory is left to wait for. A loop of known length is unrolled, which lets a
-// work-item have all its loads in flight together.
+// work-item have all its loads in flight together. That gains nothing where rms_linear already keeps up with a copy.
 __kernel void rms_unrolled(__global const float* restrict counts, __constant float* costs,
                            __global float* restrict totals, int rows) {
     const int row = get_global_id(0);

@@ -140,9 +140,7 @@ bool has_regressed(const Report& report, const std::vector<Report>& baselines, d
 
 int sweep_or_show(const Options& options) {
     std::vector<Report> baselines;
-    for (const std::string& path : options.baselines)
-        if (fastest_kernel(baselines.emplace_back(load_report(path))) == nullptr)
-            throw InputError("the baseline {} has no winner to compare with", path);
+    for (const std::string& path : options.baselines) baselines.push_back(load_baseline(path));
     const bool shows = options.command == "show";
     Report report = shows ? load_report(options.files.at(0)) : run_sweep(options);
     for (const Finding& error : report.errors) print_error(to_string(error));

@@ -203,14 +203,4 @@ std::vector<Trace> Engine::trace(const Experiment& experiment, const std::option
     return traces;
 }
 
-std::vector<std::string> example_files() {
-    std::vector<std::string> paths;
-    std::error_code absent;
-    for (const auto& entry :
-         std::filesystem::directory_iterator(installed_path("share/workgroup-explorer/kernels"), absent))
-        if (is_experiment_file(entry.path().string())) paths.push_back(entry.path().string());
-    std::ranges::sort(paths);
-    return paths;
-}
-
 }  // namespace wgx

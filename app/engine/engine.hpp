@@ -65,7 +65,4 @@ private:
     HelperProcess analyzer_{"analyzer"};
 };
 
-/// The bundled experiments, as paths.
-std::vector<std::string> example_files();
-
 }  // namespace wgx

@@ -2,6 +2,7 @@
 
 #include <QMenu>
 
+#include "app/gui/theme.hpp"
 #include "app/gui/widgets.hpp"
 #include "app/plots/style.hpp"
 #include "core/base/text.hpp"
@@ -22,7 +23,7 @@ ArgumentsForm::ArgumentsForm(Session& session) : session_(session), form_(new QF
     form_->setRowWrapPolicy(QFormLayout::WrapLongRows);
     form_->setVerticalSpacing(3);
     connect(&session, &Session::inspectionChanged, this, &ArgumentsForm::refresh);
-    connect(&session, &Session::experimentReplaced, this, [this] { keys_ = {""}; });
+    connect(&session, &Session::setupReplaced, this, [this] { keys_ = {""}; });
 }
 
 std::vector<ArgumentsForm::Row> ArgumentsForm::wantedRows() const {
@@ -66,9 +67,10 @@ void ArgumentsForm::addRow(const Row& row) {
     connect(&editor, &QWidget::customContextMenuRequested, this,
             [this, key = row.key, &editor](QPoint at) { showMenu(key, editor, at); });
 
-    auto* const label = new QLabel(
-        QString("%1 <span style='color:%2'>%3</span>")
-            .arg(qt(row.key).toHtmlEscaped(), shade(palette(), 0.6).name(), qt(row.argument.type).toHtmlEscaped()));
+    auto* const label = new QLabel;
+    follow_theme(*label, [label, name = qt(row.key).toHtmlEscaped(), type = qt(row.argument.type).toHtmlEscaped()] {
+        label->setText(QString("%1 <span style='color:%2'>%3</span>").arg(name, shade(QPalette(), 0.6).name(), type));
+    });
     label->setTextFormat(Qt::RichText);
     label->setBuddy(field);
     form_->addRow(label, field);

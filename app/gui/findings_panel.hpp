@@ -4,10 +4,11 @@
 
 #include "app/gui/session.hpp"
 
-class QListWidget;
 class QPlainTextEdit;
 
 namespace wgx {
+
+class HeadedList;
 
 /// Build errors and findings, each leading to its line; and, apart from them, what the kernel printed.
 class FindingsPanel : public QTabWidget {
@@ -22,7 +23,7 @@ private:
     void refresh();
 
     Session& session_;
-    QListWidget* list_;
+    HeadedList* list_;
     QPlainTextEdit* printed_;
     std::vector<Finding> findings_;
 };

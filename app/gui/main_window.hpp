@@ -2,17 +2,24 @@
 
 #include <QMainWindow>
 
-#include "app/gui/page.hpp"
+#include "app/gui/file_actions.hpp"
+#include "app/gui/theme.hpp"
 
+class QStackedWidget;
 class QTabWidget;
 
 namespace wgx {
 
+class SourcePanel;
+class StartPage;
+
+/// Lays the panels out, and joins the menus to the session.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 
 public:
     MainWindow();
+    ~MainWindow() override;
 
     Session& session() { return *session_; }
 
@@ -23,26 +30,38 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
-    void addPanels();
-    void addActions();
-    QAction* makeAction(const char* name, const QString& text, const QKeySequence& shortcut,
-                        const std::function<void()>& triggered);
-    QMenu* makeExportMenu();
-    QMenu* makeExamplesMenu();
-    void refreshState();
+    void addPages();
+    void addDocks();
+    void showStartPage(bool shown);
 
-    void open(const QString& path);
-    bool save(bool askForName);
-    /// Offers to save a changed set-up. False if the user would rather go back to it.
-    bool mayDiscard();
-    /// Empty if the user cancels.
-    QString askForPath(const QString& title, const QString& filter, const QString& suffixToSave = {});
+    /// `enabled` is asked again whenever the session changes.
+    QAction* makeAction(const QString& name, const QString& text, const QKeySequence& shortcut,
+                        const std::function<void()>& triggered, const std::function<bool()>& enabled = {},
+                        std::optional<Glyph> glyph = {});
+    QAction* action(const QString& name) const { return findChild<QAction*>(name); }
+    void addFileMenu();
+    void addEditMenu();
+    void addRunMenu();
+    void addViewMenu();
+    void addHelpMenu();
+    void addTools();
+    void copy(const std::function<std::string()>& makeText);
+    void focusNextPanel();
+
+    void refreshState();
     Page& page() const;
 
     Session* session_;
+    FileActions* files_;
     QTabWidget* tabs_;
-    QMenu* viewMenu_;
-    std::map<std::string, QAction*> actions_;
+    QStackedWidget* centre_;
+    StartPage* startPage_;
+    SourcePanel* source_;
+    std::vector<QDockWidget*> docks_;
+    std::vector<std::pair<QAction*, std::function<bool()>>> conditions_;
+    QByteArray defaultLayout_;
+    /// The panels' places while the start page has the window to itself.
+    QByteArray workLayout_;
 };
 
 }  // namespace wgx

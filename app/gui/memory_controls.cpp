@@ -6,9 +6,9 @@
 #include <QLabel>
 #include <QSlider>
 #include <QSpinBox>
-#include <QStyle>
 #include <QToolButton>
 
+#include "app/gui/theme.hpp"
 #include "app/plots/style.hpp"
 
 namespace wgx {
@@ -77,22 +77,21 @@ void MemoryControls::addChoice(QWidget* choice) {
 QLayout* MemoryControls::makeTransport() {
     auto* const layout = new QHBoxLayout;
     layout->setSpacing(2);
-    const auto addButton = [&](QToolButton* button, const char* name, QStyle::StandardPixmap icon, const QString& help,
+    const auto addButton = [&](QToolButton* button, const char* name, Glyph glyph, const QString& help,
                                const std::function<void()>& clicked) {
         describe_control(*button, name, help);
-        button->setIcon(style()->standardIcon(icon));
+        button->setIcon(icon_of(glyph));
         button->setAutoRaise(true);
         connect(button, &QToolButton::clicked, this, clicked);
         layout->addWidget(button);
     };
-    addButton(new QToolButton, "first-step", QStyle::SP_MediaSkipBackward, tr("First operation"),
-              [this] { goToStep(0); });
-    addButton(new QToolButton, "previous-step", QStyle::SP_MediaSeekBackward, tr("Previous operation"),
+    addButton(new QToolButton, "first-step", Glyph::first, tr("First operation"), [this] { goToStep(0); });
+    addButton(new QToolButton, "previous-step", Glyph::previous, tr("Previous operation"),
               [this] { goToStep(steps_->value() - 1); });
-    addButton(play_, "play", QStyle::SP_MediaPlay, tr("Play or pause"), [this] {
+    addButton(play_, "play", Glyph::sweep, tr("Play or pause"), [this] {
         if (play_->isChecked() && steps_->value() == steps_->maximum()) goToStep(0);
     });
-    addButton(new QToolButton, "next-step", QStyle::SP_MediaSeekForward, tr("Next operation"),
+    addButton(new QToolButton, "next-step", Glyph::next, tr("Next operation"),
               [this] { goToStep(steps_->value() + 1); });
     describe_control(*steps_, "step", tr("The current operation"));
     position_->setObjectName("position");
@@ -103,7 +102,7 @@ QLayout* MemoryControls::makeTransport() {
 
     play_->setCheckable(true);
     connect(play_, &QToolButton::toggled, this, [this](bool playing) {
-        play_->setIcon(style()->standardIcon(playing ? QStyle::SP_MediaPause : QStyle::SP_MediaPlay));
+        play_->setIcon(icon_of(playing ? Glyph::pause : Glyph::sweep));
         playing ? ticks_.start(play_interval_ms) : ticks_.stop();
     });
     connect(&ticks_, &QTimer::timeout, this, [this] {

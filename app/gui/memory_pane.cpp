@@ -94,7 +94,7 @@ void MemoryPane::startTrace(bool withSample) {
         return showTrace(
             nullptr,
             isSecond_ ? "" : tr("Open a kernel to see how its work-items reach memory. This needs no device."));
-    Experiment experiment = session_.experiment();
+    Experiment experiment = session_.workingExperiment();
     experiment.kernels = {kernel()};
     TraceOptions options = options_;
     options.record = true;

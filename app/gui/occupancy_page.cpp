@@ -44,16 +44,13 @@ OccupancyPage::OccupancyPage(Session& session)
       registers_(new QLineEdit),
       localBytes_(new QLineEdit),
       measure_(new QPushButton(tr("Measure"))),
-      headline_(plain_label()),
+      headline_(heading_label({})),
       details_(plain_label()),
       key_(note_label()),
       advice_(plain_label()),
       chart_(new OccupancyChart),
       whatIfs_{new WhatIfChart(0), new WhatIfChart(1), new WhatIfChart(2)},
       table_(new TableView) {
-    QFont bold = headline_->font();
-    bold.setBold(true);
-    headline_->setFont(bold);
     headline_->setObjectName("occupancy-headline");
     details_->setObjectName("occupancy-details");
     advice_->setObjectName("local-memory-advice");
@@ -160,7 +157,7 @@ void OccupancyPage::refresh() {
     const KernelResults* const kernel = shownKernel();
     kernels_->clear();
     for (int k = 0; kernel != nullptr && k < std::ssize(swept->kernels); ++k)
-        kernels_->addItem(qt(swept->kernels[k].name));
+        kernels_->addItem(qt(label_of(*swept, swept->kernels[k])));
     kernels_->setCurrentIndex(kernel != nullptr ? static_cast<int>(kernel - swept->kernels.data()) : -1);
     kernels_->setVisible(kernels_->count() > 1);
     measure_->setEnabled(session().canMeasureResidency());

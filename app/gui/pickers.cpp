@@ -13,7 +13,7 @@ DevicePicker::DevicePicker(Session& session) {
     setAccessibleName(tr("Device"));
     setPlaceholderText(tr("Looking…"));
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    setMinimumContentsLength(30);
+    setMinimumContentsLength(24);
     connect(this, &QComboBox::activated, &session, &Session::chooseDevice);
     connect(&session, &Session::devicesChanged, this, [this, &session] {
         clear();
@@ -99,7 +99,7 @@ void KernelPicker::fillMenu() {
 void KernelPicker::showChoice() {
     const std::vector<std::string> names = chosen();
     setEnabled(!session_.inspection().kernels.empty());
-    setText((names.empty() ? tr("none") : fontMetrics().elidedText(qt(join(names, ", ")), Qt::ElideRight, 260)) + "  ");
+    setText((names.empty() ? tr("none") : fontMetrics().elidedText(qt(join(names, ", ")), Qt::ElideRight, 170)) + "  ");
 }
 
 }  // namespace wgx

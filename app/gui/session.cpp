@@ -2,15 +2,20 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
+#include "app/engine/examples.hpp"
+#include "app/gui/drafts.hpp"
 #include "app/plots/style.hpp"
+#include "core/advice/memory_advice.hpp"
 #include "core/base/files.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/hosting/command.hpp"
 
 namespace wgx {
 namespace {
 
-constexpr int typing_pause_ms = 350;
+constexpr int typing_pause_ms = 250;
 /// Results that do not belong to any one file, such as the list of devices.
 constexpr u64 any_generation = ~u64{0};
 
@@ -29,6 +34,13 @@ Inspection inspection_of(const Report& report) {
 
 Session::Session(QObject* parent) : QObject(parent) {
     connect(this, &Session::reportChanged, this, &Session::findingsChanged);
+    connect(this, &Session::inspectionChanged, this, &Session::findingsChanged);
+    connect(this, &Session::sweepingChanged, this, &Session::findingsChanged);
+    connect(this, &Session::glancesChanged, this, &Session::findingsChanged);
+    connect(this, &Session::experimentReplaced, this, &Session::setupReplaced);
+    connect(&documents_, &Documents::textChanged, this, &Session::sourceChanged);
+    connect(&documents_, &Documents::draftFailed, this,
+            [this](const QString& why) { emit announced(tr("Unsaved work will not survive a crash: %1").arg(why)); });
     inspectSoon_.setSingleShot(true);
     inspectSoon_.setInterval(typing_pause_ms);
     connect(&inspectSoon_, &QTimer::timeout, this, &Session::inspect);
@@ -77,14 +89,15 @@ const Device* Session::device() const {
 void Session::chooseDevice(int index) {
     deviceIndex_ = index;
     emit devicesChanged();
+    sweepsIfSound_ = sweepsIfSound_ || isLive_;
     inspect();
 }
 
-void Session::open(const std::string& path) {
+void Session::open(const std::string& path, AfterOpening after) {
     const std::string whole = std::filesystem::absolute(path).lexically_normal().string();
     run(
         fileJobs_, "open",
-        [this, whole](Engine&, const std::stop_token&) -> std::function<void()> {
+        [=, this](Engine&, const std::stop_token&) -> std::function<void()> {
             if (is_report_file(whole)) {
                 const auto report = std::make_shared<Report>(load_report(whole));
                 return [=, this] {
@@ -94,7 +107,11 @@ void Session::open(const std::string& path) {
             const Experiment experiment =
                 moved_to(load_experiment(whole), std::filesystem::path(whole).parent_path().string());
             load_source(experiment);
-            return [=, this] { replace(whole, experiment, nullptr); };
+            return [=, this] {
+                replace(whole, experiment, nullptr);
+                // Recovered edits are the user's own code, which they have not asked to run.
+                sweepsIfSound_ = after == AfterOpening::sweep && !isSourceModified();
+            };
         },
         [this](const Problem& problem) { setProblem(Problem{.message = problem.message}); });
 }
@@ -102,13 +119,19 @@ void Session::open(const std::string& path) {
 void Session::replace(const std::string& path, Experiment experiment, SharedReport report) {
     stop();
     ++generation_;
+    isLive_ = sweepsIfSound_ = false;
     finishSweep();
+    discardDrafts();
     path_ = path;
     saved_ = experiment_ = std::move(experiment);
     unreadableSettings_.clear();
     inspection_ = report ? inspection_of(*report) : Inspection{};
     showsSavedReport_ = report != nullptr;
+    if (!showsSavedReport_) documents_.track({experiment_.locate(experiment_.source)});
+    restoreDraft();
+    glances_.clear();
     selection_ = {};
+    measured_ = report_ = nullptr;
     setProblem({});
     emit experimentReplaced();
     emit inspectionChanged();
@@ -116,18 +139,88 @@ void Session::replace(const std::string& path, Experiment experiment, SharedRepo
     inspect();
 }
 
-bool Session::saveExperiment(const std::string& path) {
+void Session::restoreDraft() {
+    const std::string draft = draft_path(path_, setup_draft).string();
+    if (std::error_code absent; !std::filesystem::exists(draft, absent)) return;
+    if (attempt([&] { experiment_ = moved_to(load_experiment(draft), saved_.folder); }) && isSetupModified())
+        emit announced(tr("Unsaved changes to the set-up were recovered. File > Revert drops them."));
+}
+
+void Session::writeDraft() {
+    if (!isSetupModified()) return remove_draft(path_, setup_draft);
     try {
-        save_experiment(experiment_, path);
+        save_experiment(experiment_, draft_path(path_, setup_draft).string(), Durability::cache);
+    } catch (const InputError& error) {
+        emit documents_.draftFailed(error.what());
+    }
+}
+
+void Session::discardDrafts() {
+    inspectSoon_.stop();
+    documents_.discardAll();
+    remove_draft(path_, setup_draft);
+}
+
+bool Session::attempt(const std::function<void()>& action) {
+    try {
+        action();
+        return true;
     } catch (const std::exception& error) {
         setProblem(problem_of(error));
         return false;
     }
+}
+
+bool Session::saveSource() {
+    if (!attempt([&] { documents_.saveAll(); })) return false;
+    emit announced(tr("Saved."));
+    inspect();
+    return true;
+}
+
+bool Session::saveExperiment(const std::string& path) {
+    Experiment experiment = experiment_;
+    const bool copiesSource = is_example(path_) && isSourceModified();
+    if (!attempt([&] {
+            if (copiesSource) {
+                experiment.folder = std::filesystem::path(path).parent_path().string();
+                documents_.copyAllTo(experiment.folder);
+            }
+            save_experiment(experiment, path);
+        }))
+        return false;
+    remove_draft(path_, setup_draft);
+    if (copiesSource) replace(path, experiment, nullptr);
     path_ = path;
     saved_ = experiment_;
     emit experimentEdited();
-    emit exported(qt(path));
+    emit announced(tr("Saved %1").arg(qt(path)));
     return true;
+}
+
+bool Session::hasSetupChangedOnDisk() const {
+    try {
+        return moved_to(load_experiment(path_), saved_.folder) != saved_;
+    } catch (const InputError&) {
+        return std::filesystem::exists(path_);
+    }
+}
+
+void Session::revertSetup() {
+    unreadableSettings_.clear();
+    edit("", [&](Experiment& experiment) { experiment = saved_; });
+    emit setupReplaced();
+}
+
+Experiment Session::workingExperiment() const {
+    Experiment working = suited_to(experiment_, shownDevice() != nullptr && shownDevice()->type != DeviceType::cpu);
+    working.edits = documents_.edits();
+    return working;
+}
+
+std::string Session::command() const {
+    const bool isDefault = device() == nullptr || device() == &choose_device(*devices_, "");
+    return command_for(workingExperiment(), isDefault ? "" : std::to_string(deviceIndex_));
 }
 
 void Session::edit(const std::string& setting, const std::function<void(Experiment&)>& change) {
@@ -139,9 +232,17 @@ void Session::edit(const std::string& setting, const std::function<void(Experime
     } catch (const InputError& error) {
         unreadableSettings_[setting] = {setting, error.what()};
     }
-    ++inspections_;
-    inspectSoon_.start();
+    sourceChanged(false);
     emit experimentEdited();
+}
+
+void Session::sourceChanged(bool onDisk) {
+    ++inspections_;
+    // Typing is swept only once it builds. A save is swept at once, as the sweep finds any error as soon.
+    sweepsIfSound_ = isLive_ && !onDisk;
+    if (!onDisk) return inspectSoon_.start();
+    inspect();
+    if (isLive_) sweepAfresh();
 }
 
 bool Session::isChosen(const std::string& kernel) const {
@@ -150,8 +251,9 @@ bool Session::isChosen(const std::string& kernel) const {
 
 void Session::inspect() {
     inspectSoon_.stop();
+    if (hasExperiment()) writeDraft();
     // A saved report is shown as it was saved, for its source may have changed or gone.
-    if (!hasExperiment() || !devices_ || (showsSavedReport_ && !isModified())) return;
+    if (!hasExperiment() || !devices_ || (showsSavedReport_ && !isSetupModified())) return;
     if (!unreadableSettings_.empty()) return setProblem(unreadableSettings_.begin()->second);
     const auto wanted = device() != nullptr ? std::optional(*device()) : std::nullopt;
     if (wanted)
@@ -165,12 +267,9 @@ void Session::inspect() {
     const u64 number = ++inspections_;
     run(
         fileJobs_, "inspect",
-        [=, this, experiment = experiment_](Engine& engine, const std::stop_token& stop) {
+        [=, this, experiment = workingExperiment()](Engine& engine, const std::stop_token& stop) {
             return [=, this, inspection = engine.inspect(experiment, wanted, stop)] {
-                if (number != inspections_) return;
-                inspection_ = inspection;
-                emit inspectionChanged();
-                setProblem(inspection.problem);
+                if (number == inspections_) showInspection(inspection);
             };
         },
         [=, this](const Problem& problem) {
@@ -178,16 +277,36 @@ void Session::inspect() {
         });
 }
 
-void Session::inspectIfSourceChanged() {
-    if (!hasExperiment()) return;
-    run(
-        fileJobs_, "reread",
-        [this, experiment = experiment_](Engine&, const std::stop_token&) {
-            return [this, files = load_source(experiment).files] {
-                if (files != inspection_.sources) inspect();
-            };
+void Session::showInspection(const Inspection& inspection) {
+    inspection_ = inspection;
+    const auto paths = std::views::keys(inspection.sources);
+    documents_.track({paths.begin(), paths.end()});
+    emit inspectionChanged();
+    setProblem(inspection.problem);
+    if (!inspection.errors.empty() || inspection.problem) return;
+    glance();
+    if (std::exchange(sweepsIfSound_, false)) sweepAfresh();
+}
+
+void Session::glance() {
+    constexpr std::size_t most_glances = 8;
+    Experiment experiment = workingExperiment();
+    experiment.kernels.clear();
+    for (const InspectedKernel& kernel : inspection_.kernels)
+        if (isChosen(kernel.name) && experiment.kernels.size() < most_glances)
+            experiment.kernels.push_back(kernel.name);
+    const auto show = [this](std::vector<Trace> traces) {
+        glances_ = std::move(traces);
+        emit glancesChanged();
+    };
+    glancing_.request_stop();
+    glancing_ = run(
+        traceJobs_, "glance",
+        [=, target = device() != nullptr ? std::optional(*device()) : std::nullopt](Engine& engine,
+                                                                                    const std::stop_token& stop) {
+            return std::bind_front(show, engine.trace(experiment, target, glance_at(Configuration{}, target), stop));
         },
-        [this](const Problem&) { inspect(); });
+        [=](const Problem&) { show({}); });
 }
 
 void Session::setProblem(std::optional<Problem> problem) {
@@ -196,20 +315,37 @@ void Session::setProblem(std::optional<Problem> problem) {
 }
 
 void Session::setReport(SharedReport report) {
-    report_ = std::move(report);
+    measured_ = std::move(report);
+    report_ = baselines_.laidOver(measured_);
     if (selection_.in(report_) == nullptr) selection_ = {};
     emit reportChanged();
 }
 
 void Session::sweep() {
     if (!canSweep()) return;
-    showsSavedReport_ = false;
-    inspect();
+    const bool wasSaved = std::exchange(showsSavedReport_, false);
+    const bool wasLive = std::exchange(isLive_, false);
+    documents_.reread();
+    isLive_ = wasLive;
+    sweepsIfSound_ = false;
+    if (inspectSoon_.isActive() || wasSaved || problem_) inspect();
     if (!unreadableSettings_.empty()) return;
-    startMeasuring([experiment = experiment_](Engine& engine, const std::string& device, const SweepListener& show,
-                                              const std::stop_token& stop) {
+    startMeasuring([experiment = workingExperiment()](Engine& engine, const std::string& device,
+                                                      const SweepListener& show, const std::stop_token& stop) {
         return engine.sweep({experiment}, device, show, stop);
     });
+}
+
+/// A sweep of older text is of no more use.
+void Session::sweepAfresh() {
+    if (!isSweeping()) return sweep();
+    stop();
+    sweepsNext_ = true;
+}
+
+void Session::setLive(bool live) {
+    isLive_ = live;
+    if (live && (!report_ || isReportStale())) sweep();
 }
 
 bool Session::canMeasureResidency() const {
@@ -218,9 +354,10 @@ bool Session::canMeasureResidency() const {
 
 void Session::measureResidency() {
     if (!canMeasureResidency()) return;
-    startMeasuring(
-        [report = report_](Engine& engine, const std::string& device, const SweepListener& show,
-                           const std::stop_token& stop) { return engine.with_residency(*report, device, show, stop); });
+    startMeasuring([report = measured_](Engine& engine, const std::string& device, const SweepListener& show,
+                                        const std::stop_token& stop) {
+        return engine.with_residency(*report, device, show, stop);
+    });
 }
 
 void Session::startMeasuring(const Measurement& measure) {
@@ -251,22 +388,69 @@ void Session::startMeasuring(const Measurement& measure) {
 void Session::finishSweep() {
     sweepStop_.reset();
     emit sweepingChanged();
+    if (std::exchange(sweepsNext_, false)) sweep();
 }
 
 void Session::stop() {
+    sweepsNext_ = false;
     if (sweepStop_) sweepStop_->request_stop();
+}
+
+bool Session::isReportStale() const {
+    return report_ && !isSweeping() && !showsSavedReport_ && !inspection_.sources.empty() &&
+           report_->sources != inspection_.sources;
+}
+
+const KernelResults* Session::kernelInFocus() const {
+    if (!report_) return nullptr;
+    const bool isSelected = selection_.in(report_) != nullptr && report_->kernels[selection_.kernel].best;
+    return isSelected ? &report_->kernels[selection_.kernel] : fastest_kernel(*report_);
+}
+
+void Session::pin() {
+    baselines_.add(measured_);
+    setReport(measured_);
+}
+
+void Session::pinFile(const std::string& path) {
+    run(
+        fileJobs_, "pin",
+        [=, this](Engine&, const std::stop_token&) {
+            const auto report = std::make_shared<const Report>(load_baseline(path));
+            return [=, this] {
+                baselines_.add(report, std::filesystem::path(path).filename().string());
+                setReport(measured_);
+            };
+        },
+        [this](const Problem& problem) { setProblem(problem); });
+}
+
+void Session::unpinAll() {
+    baselines_.clear();
+    setReport(measured_);
 }
 
 std::vector<Finding> Session::findings() const {
     if (!inspection_.errors.empty()) return inspection_.errors;
     std::vector<Finding> all = traceFindings_;
-    if (!report_) return all;
-    if (!report_->kernels.empty()) all.insert(all.end(), report_->errors.begin(), report_->errors.end());
-    for (const KernelResults& kernel : report_->kernels)
-        for (Finding finding : kernel.findings) {
-            if (report_->kernels.size() > 1) finding.message = kernel.name + ": " + finding.message;
-            all.push_back(std::move(finding));
-        }
+    const auto add = [&](Finding finding, const std::string& kernel, std::size_t kernels) {
+        if (kernels > 1) finding.message = kernel + ": " + finding.message;
+        all.push_back(std::move(finding));
+    };
+    if (report_ && !isReportStale() && !isSweeping()) {
+        if (!report_->kernels.empty()) all.insert(all.end(), report_->errors.begin(), report_->errors.end());
+        for (const KernelResults& kernel : report_->kernels)
+            for (const Finding& finding : kernel.findings)
+                add(finding, label_of(*report_, kernel), report_->kernels.size());
+    } else {
+        const bool isModel = device() == nullptr || device()->type == DeviceType::cpu;
+        for (const Trace& trace : glances_)
+            for (Finding finding : trace.findings) {
+                if (isModel) finding.modelled_for = trace.architecture.name;
+                if (!finding.remedy.empty()) add(finding, trace.kernel, glances_.size());
+            }
+    }
+    sort_findings(all);
     return all;
 }
 
@@ -284,7 +468,7 @@ void Session::exportFile(const std::string& path, const std::function<std::strin
         fileJobs_, "export " + path,
         [=, this](Engine&, const std::stop_token&) {
             write_file(path, makeBytes());
-            return [=, this] { emit exported(qt(path)); };
+            return [=, this] { emit announced(tr("Saved %1").arg(qt(path))); };
         },
         [this](const Problem& problem) { setProblem(problem); });
 }

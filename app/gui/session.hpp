@@ -3,6 +3,8 @@
 #include <QObject>
 #include <QTimer>
 
+#include "app/gui/baselines.hpp"
+#include "app/gui/documents.hpp"
 #include "app/gui/job_queue.hpp"
 #include "app/plots/selection.hpp"
 
@@ -22,13 +24,28 @@ public:
     const Device* shownDevice() const { return showsSavedReport_ && report_ ? &report_->device : device(); }
     void chooseDevice(int index);
 
-    /// Opens a kernel, an experiment or a report. If that fails, what was open stays. Nothing is launched.
-    void open(const std::string& path);
+    enum class AfterOpening : std::uint8_t { wait, sweep };
+    /// Opens a kernel, an experiment or a report. If that fails, what was open stays.
+    void open(const std::string& path, AfterOpening after = AfterOpening::wait);
+    /// An example's edited source is copied beside it. These two return false once they have shown a problem.
     bool saveExperiment(const std::string& path);
+    bool saveSource();
+    void revertSetup();
+    /// For when the user has chosen to lose what is unsaved.
+    void discardDrafts();
+
     bool hasExperiment() const { return !experiment_.source.empty(); }
     const Experiment& experiment() const { return experiment_; }
+    /// As it would be swept now: for the chosen device, and with the unsaved edits.
+    Experiment workingExperiment() const;
+    /// The `wgx` command that sweeps the same.
+    std::string command() const;
     const std::string& path() const { return path_; }
-    bool isModified() const { return experiment_ != saved_; }
+    bool isSetupModified() const { return experiment_ != saved_; }
+    bool hasSetupChangedOnDisk() const;
+    bool isSourceModified() const { return !documents_.edits().empty(); }
+    Documents& documents() { return documents_; }
+
     /// `change` may throw InputError, which then stands as that setting's problem and keeps sweeps from starting.
     void edit(const std::string& setting, const std::function<void(Experiment&)>& change);
 
@@ -36,18 +53,33 @@ public:
     bool isChosen(const std::string& kernel) const;
     /// Reads the source again.
     void inspect();
-    void inspectIfSourceChanged();
+    /// A quick trace of each chosen kernel, as the source now stands.
+    const std::vector<Trace>& glances() const { return glances_; }
     const std::optional<Problem>& problem() const { return problem_; }
 
     bool canSweep() const { return hasExperiment() && device() != nullptr && !isSweeping(); }
     bool isSweeping() const { return sweepStop_.has_value(); }
     void sweep();
+    /// Whether each change to the source or the set-up starts a sweep.
+    void setLive(bool live);
     bool canMeasureResidency() const;
     /// Adds it to the report, leaving the times alone.
     void measureResidency();
     void stop();
     const SharedReport& report() const { return report_; }
     bool showsSavedReport() const { return showsSavedReport_; }
+    /// Whether the source has been edited since the sweep.
+    bool isReportStale() const;
+    /// The selected kernel, or else the fastest. Null unless it has a winner.
+    const KernelResults* kernelInFocus() const;
+
+    /// Baselines outlast the file that they came from, so that other kernels and devices can be compared.
+    bool canPin() const { return !isSweeping() && kernelInFocus() != nullptr; }
+    void pin();
+    void pinFile(const std::string& path);
+    void unpinAll();
+    std::vector<std::string> baselineTitles() const { return baselines_.titles(); }
+
     /// Build errors, or else the findings of the sweep and the traces.
     std::vector<Finding> findings() const;
     void setTraceFindings(std::vector<Finding> findings);
@@ -70,14 +102,17 @@ signals:
     void devicesChanged();
     /// Another file was opened.
     void experimentReplaced();
+    /// The form must be read afresh.
+    void setupReplaced();
     void experimentEdited();
+    void glancesChanged();
     void inspectionChanged();
     void problemChanged();
     void sweepingChanged();
     void progressed(const wgx::Progress& progress);
     void reportChanged();
     void selectionChanged();
-    void exported(const QString& path);
+    void announced(const QString& message);
     void findingsChanged();
     /// Asks the source panel to show a line; and says that the user chose one there.
     void lineRequested(const QString& file, int line);
@@ -85,6 +120,13 @@ signals:
 
 private:
     void replace(const std::string& path, Experiment experiment, SharedReport report);
+    void restoreDraft();
+    void writeDraft();
+    void showInspection(const Inspection& inspection);
+    void glance();
+    void sourceChanged(bool onDisk);
+    void sweepAfresh();
+    bool attempt(const std::function<void()>& action);
     void setProblem(std::optional<Problem> problem);
     void setReport(SharedReport report);
     using Measurement =
@@ -102,11 +144,21 @@ private:
     Inspection inspection_;
     std::optional<Problem> problem_;
     std::map<std::string, Problem> unreadableSettings_;
+    Documents documents_;
+    std::vector<Trace> glances_;
+    std::stop_source glancing_;
+    Baselines baselines_;
+    /// As it was measured or saved; and beside the baselines.
+    SharedReport measured_;
     SharedReport report_;
     bool showsSavedReport_ = false;
     std::vector<Finding> traceFindings_;
     Selection selection_;
     std::optional<std::stop_source> sweepStop_;
+    bool isLive_ = false;
+    /// A sweep is to start once the inspection shows no error; or as soon as one can.
+    bool sweepsIfSound_ = false;
+    bool sweepsNext_ = false;
     u64 generation_ = 0;
     u64 inspections_ = 0;
     QTimer inspectSoon_;

@@ -1,9 +1,9 @@
 #include "app/gui/setting_field.hpp"
 
 #include <QAction>
-#include <QStyle>
 #include <QVBoxLayout>
 
+#include "app/gui/theme.hpp"
 #include "app/gui/widgets.hpp"
 #include "app/plots/style.hpp"
 
@@ -13,9 +13,8 @@ SettingField::SettingField(Session& session, std::string setting, const Writer& 
     : session_(session),
       setting_(std::move(setting)),
       editor_(new QLineEdit),
-      problem_(plain_label()),
-      takeGuess_(
-          editor_->addAction(style()->standardIcon(QStyle::SP_MessageBoxQuestion), QLineEdit::TrailingPosition)) {
+      problem_(error_label()),
+      takeGuess_(editor_->addAction(icon_of(Glyph::guess), QLineEdit::TrailingPosition)) {
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(1);
@@ -24,7 +23,6 @@ SettingField::SettingField(Session& session, std::string setting, const Writer& 
     setFocusProxy(editor_);
     editor_->setObjectName(qt(setting_));
     problem_->setObjectName(qt("problem:" + setting_));
-    set_text_colour(*problem_, error_colour(palette()));
 
     connect(editor_, &QLineEdit::textEdited, this, [this, write](const QString& text) {
         session_.edit(setting_, [&](Experiment& experiment) { write(experiment, text.trimmed().toStdString()); });

@@ -89,11 +89,24 @@ SettingText as_parameters() {
             }};
 }
 
+/// The form shows the one problem size that applies, and typing another replaces both.
+SettingText as_problem_size() {
+    return {[](const Experiment& experiment) { return experiment.global; },
+            [](Experiment& experiment, const std::string& text) {
+                experiment.global = text;
+                experiment.gpu_global.clear();
+            }};
+}
+
 Settings size_settings() {
-    return {{"global", "Problem size", "e.g. 4096 or 318x319",
-             "The global size: work-items in one to three dimensions.", as_text(&Experiment::global)},
-            {"local", "Local sizes", "a well-chosen set", "The sizes to try, such as 32x8, 16x16, driver.",
-             as_list(&Experiment::local, ',')}};
+    return {
+        {"global", "Problem size", "e.g. 4096 or 318x319", "The global size: work-items in one to three dimensions.",
+         as_problem_size()},
+        {"other_globals", "Other sizes", "e.g. /4; *4; 1000000",
+         "Further problem sizes, to see whether the winner holds. Semicolons separate them; *4 and /4 scale each axis.",
+         as_list(&Experiment::other_globals)},
+        {"local", "Local sizes", "a well-chosen set", "The sizes to try, such as 32x8, 16x16, driver.",
+         as_list(&Experiment::local, ',')}};
 }
 
 Settings build_settings() {
@@ -159,19 +172,17 @@ SetupPanel::SetupPanel(Session& session) : session_(session) {
     setWidget(page);
     setWidgetResizable(true);
     setFrameShape(NoFrame);
+    setFocusProxy(findChild<SettingField*>());
     const auto refresh = [=, this] {
         page->setEnabled(session_.hasExperiment());
         show_text(*description, qt(session_.experiment().description));
     };
-    connect(&session, &Session::experimentReplaced, this, refresh);
+    connect(&session, &Session::setupReplaced, this, refresh);
     refresh();
 }
 
 void SetupPanel::addHeading(const QString& title) {
-    auto* const heading = new QLabel(title);
-    QFont font = heading->font();
-    font.setBold(true);
-    heading->setFont(font);
+    QLabel* const heading = heading_label(title);
     heading->setContentsMargins(0, 8, 0, 0);
     form_->addRow(heading);
 }
@@ -185,8 +196,9 @@ void SetupPanel::addSettings(const std::vector<Setting>& settings) {
         form_->addRow(setting.label, field);
         if (setting.name == std::string_view(range_key))
             connect(&session_, &Session::inspectionChanged, field, [this, field] { showRangeGuess(*field); });
-        connect(&session_, &Session::experimentReplaced, field,
-                [this, field, read = setting.text.read] { field->setText(read(session_.experiment())); });
+        for (const auto signal : {&Session::setupReplaced, &Session::devicesChanged})
+            connect(&session_, signal, field,
+                    [this, field, read = setting.text.read] { field->setText(read(session_.workingExperiment())); });
     }
 }
 
@@ -208,13 +220,14 @@ void SetupPanel::addSwitch(const char* name, const QString& label, bool Experime
     form_->addRow(choice);
     connect(choice, &QCheckBox::clicked, this,
             [=, this](bool on) { session_.edit(name, [&](Experiment& experiment) { experiment.*member = on; }); });
-    connect(&session_, &Session::experimentReplaced, choice,
+    connect(&session_, &Session::setupReplaced, choice,
             [=, this] { choice->setChecked(session_.experiment().*member); });
 }
 
 void SetupPanel::addPaddingChoice() {
     auto* const choice = new QComboBox;
     choice->setObjectName("pad");
+    choice->setAccessibleName(tr("Pad"));
     choice->addItems({tr("Where shown safe"), tr("Always"), tr("Never")});
     choice->setToolTip(
         tr("Whether to round the global size up for a local size that does not divide it.\n"
@@ -223,7 +236,7 @@ void SetupPanel::addPaddingChoice() {
     connect(choice, &QComboBox::activated, this, [this](int index) {
         session_.edit("pad", [&](Experiment& experiment) { experiment.padding = static_cast<Padding>(index); });
     });
-    connect(&session_, &Session::experimentReplaced, choice,
+    connect(&session_, &Session::setupReplaced, choice,
             [=, this] { choice->setCurrentIndex(static_cast<int>(session_.experiment().padding)); });
 }
 

@@ -1,33 +1,50 @@
 #pragma once
 
 #include <QWidget>
+#include <Qsci/qscidocument.h>
 
 #include "app/gui/session.hpp"
 
 class QComboBox;
-class QsciScintilla;
+class QLabel;
+class QPushButton;
 
 namespace wgx {
 
-/// The kernel's source and its headers, with build errors and findings beneath their lines.
+class FindBar;
+class SourceEditor;
+
+/// The kernel's source and its headers, to edit. A saved report's are only shown.
 class SourcePanel : public QWidget {
     Q_OBJECT
 
 public:
     explicit SourcePanel(Session& session);
 
-    QSize sizeHint() const override { return {760, 190}; }
+    SourceEditor& editor() { return *editor_; }
+    FindBar& findBar() { return *findBar_; }
+    QSize sizeHint() const override { return {760, 210}; }
 
 private:
+    QWidget* makeNotice();
+    std::string shownPath() const;
     void refreshFiles();
     void showFile();
-    void annotate();
+    void showNotice();
+    void showFindings();
+    void showEfficiencies();
     void goTo(const QString& file, int line);
 
     Session& session_;
     QComboBox* files_;
-    QsciScintilla* text_;
-    std::vector<Finding> annotated_;
+    SourceEditor* editor_;
+    FindBar* findBar_;
+    QWidget* notice_ = nullptr;
+    QLabel* noticeText_ = nullptr;
+    /// Each file keeps its own history of edits.
+    std::map<std::string, QsciDocument> histories_;
+    std::string pathInEditor_;
+    bool isLoading_ = false;
     int cursorLine_ = -1;
 };
 

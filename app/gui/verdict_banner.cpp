@@ -5,12 +5,18 @@
 
 #include "app/gui/widgets.hpp"
 #include "app/plots/style.hpp"
+#include "core/base/text.hpp"
 #include "core/experiment/build_log.hpp"
+#include "core/report/contrast.hpp"
 
 namespace wgx {
 
 VerdictBanner::VerdictBanner(Session& session)
-    : session_(session), verdict_(plain_label()), problem_(plain_label()), progress_(new QProgressBar) {
+    : session_(session),
+      verdict_(plain_label()),
+      contrasts_(plain_label()),
+      problem_(error_label()),
+      progress_(new QProgressBar) {
     setFrameShape(StyledPanel);
     setBackgroundRole(QPalette::Base);
     setAutoFillBackground(true);
@@ -20,7 +26,7 @@ VerdictBanner::VerdictBanner(Session& session)
     verdict_->setFont(font);
     verdict_->setObjectName("verdict");
     problem_->setObjectName("problem");
-    set_text_colour(*problem_, error_colour(palette()));
+    contrasts_->setObjectName("contrasts");
     progress_->setRange(0, 1000);
     progress_->setTextVisible(false);
     progress_->setFixedHeight(6);
@@ -29,11 +35,12 @@ VerdictBanner::VerdictBanner(Session& session)
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 7, 10, 7);
     layout->addWidget(verdict_);
+    layout->addWidget(contrasts_);
     layout->addWidget(problem_);
     layout->addWidget(progress_);
 
     for (const auto signal : {&Session::devicesChanged, &Session::inspectionChanged, &Session::problemChanged,
-                              &Session::sweepingChanged, &Session::reportChanged})
+                              &Session::sweepingChanged, &Session::reportChanged, &Session::selectionChanged})
         connect(&session, signal, this, &VerdictBanner::refresh);
     connect(&session, &Session::sweepingChanged, progress_, &QProgressBar::reset);
     connect(&session, &Session::progressed, this, [this](const Progress& progress) {
@@ -48,9 +55,11 @@ QString VerdictBanner::headline() const {
     if (const SharedReport& report = session_.report();
         report && (report->errors.empty() || !report->kernels.empty())) {
         const bool elsewhere = session_.device() == nullptr || session_.device()->name != report->device.name;
-        return qt(verdict_of(*report)) + (elsewhere ? tr(" Measured on %1.").arg(qt(report->device.name)) : "");
+        return (session_.isReportStale() ? tr("Before your last edit: ") : "") + qt(verdict_of(*report)) +
+               (elsewhere ? tr(" Measured on %1.").arg(qt(report->device.name)) : "");
     }
-    if (!session_.hasExperiment()) return tr("Open a kernel (Ctrl+O), drop one here, or pick an example.");
+    if (!session_.hasExperiment())
+        return tr("Which work-group size should your kernel use? Open it (Ctrl+O), drop it here, or pick an example.");
     if (!problemText().isEmpty()) return {};
     return session_.inspection().kernels.empty() ? tr("Reading the kernel…")
                                                  : tr("Press Sweep (F5) to find the best local size.");
@@ -64,7 +73,18 @@ QString VerdictBanner::problemText() const {
     return devices && devices->empty() && !session_.report() ? no_device_advice : "";
 }
 
+QString VerdictBanner::contrastsText() const {
+    const KernelResults* const kernel = session_.kernelInFocus();
+    QStringList lines;
+    for (const Contrast& contrast : kernel != nullptr ? kernel->contrasts : std::vector<Contrast>{})
+        lines << qt(fmt::format("{} is {}.", label_of(*session_.report(), *kernel), to_string(contrast)));
+    if (lines.isEmpty() && !session_.baselineTitles().empty())
+        return tr("Later runs will be compared with %1.").arg(qt(prose_list(session_.baselineTitles())));
+    return lines.join('\n');
+}
+
 void VerdictBanner::refresh() {
+    show_text(*contrasts_, contrastsText());
     show_text(*verdict_, headline());
     show_text(*problem_, problemText());
     progress_->setVisible(session_.isSweeping());

@@ -19,10 +19,12 @@ public:
 private:
     void refresh();
     QString headline() const;
+    QString contrastsText() const;
     QString problemText() const;
 
     Session& session_;
     QLabel* verdict_;
+    QLabel* contrasts_;
     QLabel* problem_;
     QProgressBar* progress_;
 };

@@ -1,5 +1,6 @@
 #include "app/gui/widgets.hpp"
 
+#include "app/gui/theme.hpp"
 #include "app/plots/style.hpp"
 
 namespace wgx {
@@ -14,23 +15,42 @@ QLabel* plain_label(const QString& text) {
     return label;
 }
 
-QLabel* note_label(const QString& text) {
+namespace {
+
+QLabel* tinted_label(const QString& text, QColor (*colour_in)(const QPalette&)) {
     QLabel* const label = plain_label(text);
+    follow_theme(*label, [=] {
+        QPalette tinted;
+        tinted.setColor(QPalette::WindowText, colour_in(tinted));
+        tinted.setColor(QPalette::Text, tinted.color(QPalette::WindowText));
+        label->setPalette(tinted);
+    });
+    return label;
+}
+
+}  // namespace
+
+QLabel* note_label(const QString& text) {
+    QLabel* const label = tinted_label(text, [](const QPalette& palette) { return shade(palette, 0.7); });
     label->setFont(smaller(label->font()));
-    set_text_colour(*label, shade(label->palette(), 0.7));
+    return label;
+}
+
+QLabel* error_label() {
+    return tinted_label({}, error_colour);
+}
+
+QLabel* heading_label(const QString& text) {
+    QLabel* const label = plain_label(text);
+    QFont bold = label->font();
+    bold.setBold(true);
+    label->setFont(bold);
     return label;
 }
 
 void show_text(QLabel& label, const QString& text) {
     label.setText(text);
     label.setHidden(text.isEmpty());
-}
-
-void set_text_colour(QWidget& widget, const QColor& colour) {
-    QPalette palette;
-    palette.setColor(QPalette::WindowText, colour);
-    palette.setColor(QPalette::Text, colour);
-    widget.setPalette(palette);
 }
 
 QString as_sentence(const std::string& text) {

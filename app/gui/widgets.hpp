@@ -10,10 +10,11 @@ QLabel* plain_label(const QString& text = {});
 /// A plain label in a quieter colour, for keys and methods.
 QLabel* note_label(const QString& text = {});
 
+QLabel* error_label();
+QLabel* heading_label(const QString& text);
+
 /// Sets the text, and hides the label if there is none.
 void show_text(QLabel& label, const QString& text);
-
-void set_text_colour(QWidget& widget, const QColor& colour);
 
 /// With a capital letter and a full stop.
 QString as_sentence(const std::string& text);

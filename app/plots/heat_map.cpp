@@ -36,6 +36,9 @@ void HeatMap::setReport(SharedReport report, Selection selection) {
     for (int k = 0; report_ && k < std::ssize(report_->kernels); ++k)
         if (report_->kernels[k].global.dimensions > 1 && (kernel_ < 0 || k == selection.kernel)) kernel_ = k;
     if (kernel_ < 0) return;
+    if (const KernelResults* const fastest = fastest_kernel(*report_);
+        selection.kernel < 0 && fastest != nullptr && fastest->global.dimensions > 1)
+        kernel_ = static_cast<int>(fastest - report_->kernels.data());
 
     const KernelResults& kernel = report_->kernels[kernel_];
     fastestNs_ = kernel.best ? std::max(1.0, kernel.best->median_ns.value_or(1)) : 1;
@@ -118,7 +121,7 @@ void HeatMap::paintSlice(QPainter& painter, const QRectF& area, i64 z, const Sli
 }
 
 void HeatMap::paintScale(QPainter& painter, const QRectF& area) const {
-    const QString label = tr("%1: time over the best, 1").arg(qt(report_->kernels[kernel_].name));
+    const QString label = tr("%1: time over the best, 1").arg(qt(label_of(*report_, report_->kernels[kernel_])));
     const QString end = QString::number(widestRatio_, 'f', 1) + (widestRatio_ == slowest_ratio_shown ? "+" : "");
     const double left = area.left() + painter.fontMetrics().horizontalAdvance(label) + 6;
     const double width =

@@ -14,6 +14,12 @@ double time_position(std::optional<double> nanoseconds) {
     return std::log2(std::max(1.0, nanoseconds.value_or(1)));
 }
 
+QList<QPointF> line_through(const std::vector<std::pair<i64, double>>& times) {
+    QList<QPointF> line;
+    for (const auto& [items, time_ns] : times) line.append({std::log2(items), time_position(time_ns)});
+    return line;
+}
+
 }  // namespace
 
 TimingChart::TimingChart(QWidget* parent) : ChartView(count_ticks, duration_ticks, parent) {
@@ -31,7 +37,6 @@ void TimingChart::setReport(SharedReport report) {
     QPolygonF extremes;
     for (int k = 0; report_ && k < std::ssize(report_->kernels); ++k) {
         const KernelResults& kernel = report_->kernels[k];
-        std::map<double, double> fastest;
         for (int r = 0; r < std::ssize(kernel.results); ++r) {
             const Result& result = kernel.results[r];
             if (!result.median_ns || !result.local) continue;
@@ -39,14 +44,9 @@ void TimingChart::setReport(SharedReport report) {
             points_.push_back({{k, r}, &result, value});
             extremes << value << QPointF(value.x(), time_position(result.low_ns.value_or(*result.median_ns)))
                      << QPointF(value.x(), time_position(result.high_ns.value_or(*result.median_ns)));
-            if (result.status != Status::ok && !result.predicted) continue;
-            double& least = fastest.try_emplace(value.x(), value.y()).first->second;
-            least = std::min(least, value.y());
         }
         if (points_.empty() || points_.back().selection.kernel != k) continue;
-        QList<QPointF> line;
-        for (const auto& [x, y] : fastest) line.append({x, y});
-        addLine(qt(kernel.name), line, QPen(category_colour(k), 2));
+        addLine(qt(label_of(*report_, kernel)), line_through(fastest_by_items(kernel)), QPen(category_colour(k), 2));
         if (const Result* const baseline = baseline_of(kernel)) {
             const double y = time_position(baseline->median_ns);
             const QString size = baseline->driver_local ? " (" + qt(to_string(*baseline->driver_local)) + ")" : "";
@@ -55,9 +55,30 @@ void TimingChart::setReport(SharedReport report) {
             extremes << QPointF(extremes.last().x(), y);
         }
     }
+    if (!points_.empty()) extremes << addBaselines();
     const QRectF bounds = extremes.boundingRect();
     const double margin = std::max(0.05, bounds.height() * 0.07);
     setFullRange(bounds.adjusted(-0.4, -2.5 * margin, 0.4, margin));
+}
+
+QList<QPointF> TimingChart::addBaselines() {
+    constexpr std::array styles{Qt::DotLine, Qt::DashDotLine, Qt::DashDotDotLine};
+    QList<QPointF> all;
+    std::vector<std::vector<std::pair<i64, double>>> drawn;
+    std::vector<std::string> named;
+    for (const KernelResults& kernel : report_->kernels)
+        for (const Contrast& contrast : kernel.contrasts) {
+            if (std::ranges::count(drawn, contrast.curve) > 0) continue;
+            drawn.push_back(contrast.curve);
+            const auto place = std::ranges::find(named, contrast.baseline) - named.begin();
+            const bool isNew = place == std::ssize(named);
+            if (isNew) named.push_back(contrast.baseline);
+            const QList<QPointF> line = line_through(contrast.curve);
+            addLine(isNew ? qt(contrast.baseline) : QString(), line,
+                    QPen(QColor(0x888888), 2, styles[place % styles.size()]));
+            all << line;
+        }
+    return all;
 }
 
 void TimingChart::setSelection(Selection selection) {

@@ -33,6 +33,8 @@ private:
         QPointF value;
     };
 
+    /// Gives their points.
+    QList<QPointF> addBaselines();
     const Point* pointNear(QPointF position) const;
     void paintPoint(QPainter& painter, const Point& point) const;
 

@@ -1,6 +1,7 @@
 #include "core/advice/memory_advice.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "core/advice/cost_model.hpp"
@@ -128,8 +129,9 @@ void add_reuse_advice(const Trace& trace, const BufferTraffic& traffic, std::vec
     if (const double repeats = ratio(traffic.item_bytes_loaded, traffic.item_bytes_read); repeats >= 4)
         advice.push_back(advice_at(
             busiest, "repeated-loads",
-            fmt::format("A work-item loads from {} {} times, but only {:.0f} different values.", traffic.buffer,
-                        traffic.item_loads, static_cast<double>(traffic.item_loads) / repeats),
+            fmt::format("{} work-item loads from {} {} times, but only {}.",
+                        trace.complete ? "A" : "In the part that was traced, a", traffic.buffer, traffic.item_loads,
+                        counted(std::lround(static_cast<double>(traffic.item_loads) / repeats), "different value")),
             traffic.group_bytes_written > 0 ? "Work on a private copy, and store it once at the end."
                                             : "Keep the values in private variables, or carry a running result along "
                                               "instead of working it out again.",
@@ -139,9 +141,9 @@ void add_reuse_advice(const Trace& trace, const BufferTraffic& traffic, std::vec
     if (readers >= 8 && traffic.group_bytes_written == 0)
         advice.push_back(advice_at(
             busiest, "group-rereads",
-            fmt::format("About {:.0f} work-items of a group each load the same values of {}, {} in all.",
+            fmt::format("About {:.0f} work-items of a group each load the same values of {}, {}{} in all.",
                         std::min(readers, static_cast<double>(trace.local.items())), traffic.buffer,
-                        format_bytes(traffic.group_bytes_read)),
+                        trace.complete ? "" : "at least ", format_bytes(traffic.group_bytes_read)),
             fmt::format("Have the group copy them into __local memory{}, and read them there after a barrier.",
                         traffic.group_bytes_read > (8 << 10) ? " a tile at a time" : " once"),
             gain_from_loads(trace, traffic.buffer,

@@ -111,13 +111,14 @@ private:
         for (const LaneAccess& item : items_) {
             const Position at{machine.global_id(item.lane, 0), machine.global_id(item.lane, 1),
                               machine.global_id(item.lane, 2)};
-            for (int axis = 0; axis < machine.global().dimensions; ++axis) {
-                Position before = at;
-                --before[axis];
-                if (const auto known = tally.first_offsets.find(before);
-                    known != tally.first_offsets.end() && !tally.site.axis_stride_bytes[axis])
-                    tally.site.axis_stride_bytes[axis] = item.offset - known->second;
-            }
+            for (int axis = 0; axis < machine.global().dimensions; ++axis)
+                for (const i64 step : {-1, 1}) {
+                    if (tally.site.axis_stride_bytes[axis]) break;
+                    Position beside = at;
+                    beside[axis] += step;
+                    if (const auto known = tally.first_offsets.find(beside); known != tally.first_offsets.end())
+                        tally.site.axis_stride_bytes[axis] = step * (known->second - item.offset);
+                }
             tally.first_offsets[at] = item.offset;
         }
     }

@@ -212,13 +212,13 @@ Experiment moved_to(Experiment experiment, const std::string& folder) {
     return experiment;
 }
 
-void save_experiment(const Experiment& experiment, const std::string& path) {
+void save_experiment(const Experiment& experiment, const std::string& path, Durability durability) {
     const auto settings = setting_texts(moved_to(experiment, fs::absolute(path).parent_path().string()));
     const auto defaults = setting_texts({});
     std::string text = setting_text("format", i64{experiment_format});
     for (std::size_t i = 0; i < settings.size(); ++i)
         if (settings[i] != defaults[i]) text += settings[i];
-    write_file(path, text);
+    write_file(path, text, durability);
 }
 
 }  // namespace wgx

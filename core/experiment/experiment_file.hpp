@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "core/base/files.hpp"
 #include "core/experiment/experiment.hpp"
 
 namespace wgx {
@@ -16,6 +17,7 @@ Experiment load_experiment(const std::string& path);
 /// The same experiment, with its relative paths rewritten to start at `folder`.
 Experiment moved_to(Experiment experiment, const std::string& folder);
 
-void save_experiment(const Experiment& experiment, const std::string& path);
+void save_experiment(const Experiment& experiment, const std::string& path,
+                     Durability durability = Durability::lasting);
 
 }  // namespace wgx

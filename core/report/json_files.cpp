@@ -79,4 +79,10 @@ Report load_report(const std::string& path) {
     return parse_report(read_text_file(path, max_report_bytes), path);
 }
 
+Report load_baseline(const std::string& path) {
+    Report report = load_report(path);
+    if (fastest_kernel(report) == nullptr) throw InputError("the baseline {} has no winner to compare with", path);
+    return report;
+}
+
 }  // namespace wgx

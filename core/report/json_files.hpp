@@ -49,5 +49,7 @@ TraceReport unpack_trace_report(const std::string& bytes);
 Report parse_report(const std::string& text, const std::string& name);
 bool is_report_file(const std::string& path);
 Report load_report(const std::string& path);
+/// As `load_report`, but it must have a winner.
+Report load_baseline(const std::string& path);
 
 }  // namespace wgx

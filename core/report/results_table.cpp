@@ -9,6 +9,7 @@ namespace {
 struct Row {
     const KernelResults& kernel;
     const Result& result;
+    bool shows_problem;
 };
 
 struct ResultColumn {
@@ -73,6 +74,10 @@ const std::vector<ResultColumn>& result_columns() {
         {{"local_y"}, axis_cell<1>},
         {{"local_z"}, axis_cell<2>},
         {{"parameters", "Parameters"}, [](const Row& row) { return parameters_cell(row.result.parameters); }},
+        {{"problem", "Problem"},
+         [](const Row& row) {
+             return Cell{row.shows_problem ? to_string(row.kernel.global) : "", to_string(row.kernel.global)};
+         }},
         {{"global"}, [](const Row& row) { return text_cell(to_string(row.result.global)); }},
         {{"groups", "Groups", "Work-groups in the launch."},
          [](const Row& row) { return row.result.groups ? count_cell(row.result.groups->items()) : Cell{}; }},
@@ -117,12 +122,14 @@ const std::vector<ResultColumn>& result_columns() {
 }  // namespace
 
 Table results_table(std::span<const KernelResults> kernels) {
+    const bool shows_problem = kernels.size() > 1 && std::ranges::any_of(kernels, &KernelResults::is_other_global);
     Table table;
     for (const ResultColumn& each : result_columns()) table.columns.push_back(each.column);
     for (const KernelResults& kernel : kernels)
         for (const Result& result : kernel.results) {
             std::vector<Cell>& cells = table.rows.emplace_back();
-            for (const ResultColumn& each : result_columns()) cells.push_back(each.cell({kernel, result}));
+            for (const ResultColumn& each : result_columns())
+                cells.push_back(each.cell({kernel, result, shows_problem}));
         }
     return table;
 }

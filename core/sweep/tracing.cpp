@@ -10,7 +10,8 @@ namespace {
 
 constexpr i64 largest_traced_group = 1 << 15;
 
-constexpr i64 glance_steps = 6'000'000;
+constexpr i64 glance_steps = 4'000'000;
+constexpr i64 glance_steps_an_item = 30'000;
 
 /// A group that is one work-item thick along an axis needs its neighbour there, to show the stride.
 std::vector<i64> middle_groups(const Extent& groups, const Extent& local) {
@@ -53,7 +54,7 @@ Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench&
     const Extent groups = group_counts(request.launch.global, local);
     if (options.is_glance) {
         request.groups = middle_groups(groups, local);
-        request.steps_per_group = glance_steps;
+        request.steps_per_group = std::max(glance_steps, glance_steps_an_item * local.items());
     }
     for (i64& group : request.groups) {
         if (options.clamp_groups) group = std::min(group, groups.items() - 1);

@@ -47,11 +47,12 @@ void edit_to_verdict(MainWindow& window) {
     const auto answer_edit = [&](int /*repeat*/) {
         // A number that no compiler's cache has seen.
         const auto unique = std::chrono::system_clock::now().time_since_epoch().count() % 1'000'000;
+        const SharedReport before = session.report();
         scratch.write("k.cl", replace_all(source, "0.2f", fmt::format("0.{}1f", unique)));
-        session.sweep();
-        wait_for([&] { return !session.isSweeping(); });
+        wait_for([&] { return session.report() != before && !session.isSweeping(); });
     };
-    answer_edit(0);
+    session.setLive(true);
+    wait_for([&] { return !session.isSweeping(); });
     const double time = median_time_ns(session.device()->type == DeviceType::cpu ? 1 : 9, answer_edit);
     show(fmt::format("From saving an edit to the verdict, {} sizes, guessed arguments",
                      session.report()->kernels.at(0).results.size()),
@@ -90,7 +91,7 @@ void many_results(MainWindow& window) {
     }
     auto& table = *window.findChild<QTableView*>("results");
     show("10,000 results: sorting by a column", format_duration(median_time_ns(10, [&](int repeat) {
-             table.sortByColumn(repeat % 2 == 0 ? 1 : 9, Qt::AscendingOrder);
+             table.sortByColumn(repeat % 2 == 0 ? 1 : 10, Qt::AscendingOrder);
          })));
 }
 
@@ -123,6 +124,8 @@ void host_memory() {
 
 int main(int argc, char** argv) {
     using namespace wgx::test;
+    const Scratch home;
+    for (const char* const variable : {"XDG_CONFIG_HOME", "XDG_DATA_HOME"}) qputenv(variable, home.path("").c_str());
     const QApplication application(argc, argv);
     if (argc == 1) {
         host_memory();

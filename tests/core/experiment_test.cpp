@@ -112,27 +112,7 @@ TEST(Binder, ExpressionsFollowTheConfiguration) {
 
 TEST(ExperimentFile, KeepsEverySettingAndFollowsItsFiles) {
     const Scratch scratch;
-    const Experiment original{scratch.path("a"),
-                              "k é.cl",
-                              {"b.cl"},
-                              {"c.cl"},
-                              {"k"},
-                              "Two\n\"lines\"",
-                              "318x319",
-                              {"32x8", "driver"},
-                              Padding::always,
-                              {{"WPT", {1, 2}}},
-                              {"local.x==local.y"},
-                              {{"k.in", "transposed(file(d.npy), 2, 3)"}},
-                              9,
-                              {"T={local.x}"},
-                              {"inc"},
-                              "-cl-mad-enable",
-                              "16x16",
-                              {{"out", "sum"}},
-                              {{"out", "file(e.npy)"}},
-                              1e-3,
-                              2.5};
+    const Experiment original = full_experiment(scratch.path("a"));
     save_experiment(original, scratch.path("saved.wgx.toml"));
     EXPECT_THAT(contents_of(scratch.path("saved.wgx.toml")),
                 AllOf(HasSubstr("source = \"a/k é.cl\""), HasSubstr("file(a/d.npy)")));

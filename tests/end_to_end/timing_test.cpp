@@ -6,11 +6,6 @@
 namespace wgx::test {
 namespace {
 
-std::string message_of(const KernelResults& kernel, const std::string& kind) {
-    const auto found = std::ranges::find(kernel.findings, kind, &Finding::kind);
-    return found == kernel.findings.end() ? "" : found->message;
-}
-
 constexpr const char* spin = R"(
 uint spin(uint value, int rounds) {
     for (int i = 0; i < rounds; ++i) value = (value ^ (value >> 7)) * 2654435761u + 1;
@@ -30,11 +25,11 @@ TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
         return parse_report(outcome.output, outcome.errors).kernels.at(0);
     };
     const KernelResults sound = sweep_with("once");
-    EXPECT_EQ(message_of(sound, "timer"), "");
+    EXPECT_EQ(advice_text(sound.findings, "timer"), "");
     for (const Result& result : sound.results) EXPECT_LT(result.max_ns, 10e9);
-    EXPECT_THAT(message_of(sweep_with("backwards"), "timer"), HasSubstr("impossible timestamps"));
+    EXPECT_THAT(advice_text(sweep_with("backwards").findings, "timer"), HasSubstr("impossible timestamps"));
     const KernelResults slow = sweep_with("slow");
-    EXPECT_THAT(message_of(slow, "timer"), HasSubstr("times slower than the host's clock"));
+    EXPECT_THAT(advice_text(slow.findings, "timer"), HasSubstr("times slower than the host's clock"));
     EXPECT_GT(slow.best.value().median_ns, sound.best.value().median_ns.value() / 10);
 }
 
@@ -92,9 +87,9 @@ TEST(Timing, ABudgetNeverLeavesTheReferenceUnchallenged) {
 
 TEST(Timing, HasThoroughAndColdModesAndKnowsAShortKernel) {
     const KernelResults kernel = sweep(project_file("kernels/rms.wgx.toml"),
-                                       "--kernel rms_row --global 256 --local 1,64 --thorough --cold-cache --budget 3");
+                                       "--kernel rms_row --global 256 --local 1,64 --thorough --cold-cache");
     EXPECT_THAT(method_of(kernel), HasSubstr("caches were emptied"));
-    EXPECT_EQ(message_of(kernel, "too-short"), "");
+    EXPECT_EQ(advice_text(kernel.findings, "too-short"), "");
     for (const Result& result : kernel.results) EXPECT_TRUE(result.low_ns && result.high_ns);
 
     const Scratch scratch;

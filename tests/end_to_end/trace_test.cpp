@@ -18,7 +18,8 @@ Trace trace(const std::string& file, const std::string& flags) {
 std::vector<std::string> findings_of(const Trace& trace) {
     std::vector<std::string> texts;
     for (const Finding& finding : trace.findings)
-        texts.push_back(fmt::format("{} at {}: {}", finding.kind, finding.line.value_or(0), finding.message));
+        if (finding.remedy.empty())
+            texts.push_back(fmt::format("{} at {}: {}", finding.kind, finding.line.value_or(0), finding.message));
     return texts;
 }
 

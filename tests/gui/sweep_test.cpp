@@ -25,7 +25,7 @@ TEST_F(Window, OpensSweepsAndExports) {
 
     const auto lines = split(trim(export_to("r.csv")), '\n');
     ASSERT_EQ(lines.size(), 5);
-    EXPECT_THAT(lines[2], testing::StartsWith("macro_tile,16x16,16,16,1,,192x192,144,ok,"));
+    EXPECT_THAT(lines[2], testing::StartsWith("macro_tile,16x16,16,16,1,,192x192,192x192,144,ok,"));
     EXPECT_THAT(lines[4], HasSubstr("5 does not divide"));
     export_to("r.png");
     const QImage picture(qt(scratch.path("r.png")));
@@ -78,7 +78,7 @@ TEST_F(Window, SharesOneSelectionAndZooms) {
     open_tab("Table");
     auto& table = child<QTableView>("results");
     EXPECT_EQ(table.currentIndex().siblingAtColumn(1).data(), "8");
-    constexpr int medianColumn = 9;
+    constexpr int medianColumn = 10;
     QTest::mouseClick(table.horizontalHeader()->viewport(), Qt::LeftButton, {},
                       {table.columnViewportPosition(medianColumn) + 15, 5});
     EXPECT_EQ(table.model()->index(0, 0).data(), "rms_column");

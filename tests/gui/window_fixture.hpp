@@ -7,6 +7,7 @@
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
+#include <QSettings>
 #include <QTabBar>
 #include <QTest>
 #include <QToolBar>
@@ -58,6 +59,7 @@ protected:
     }
 
     void open_tab(const QString& title) {
+        if (child<QWidget>("example-list").isVisible()) child<QAction>("start").trigger();
         auto& tabs = *window.centralWidget()->findChild<QTabBar*>();
         for (int i = 0; i < tabs.count(); ++i)
             if (tabs.tabText(i).remove('&') == title)
@@ -92,6 +94,9 @@ protected:
     }
 
     Scratch scratch;
+    /// Each test starts with no preferences and no drafts.
+    bool isFresh = (QSettings("workgroup-explorer", "workgroup-explorer").clear(),
+                    qputenv("XDG_DATA_HOME", scratch.path("data").c_str()));
     MainWindow window;
 };
 

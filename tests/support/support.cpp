@@ -99,6 +99,42 @@ std::vector<std::string> sizes_with(const KernelResults& kernel, Status status) 
     return sizes;
 }
 
+std::string advice_text(const std::vector<Finding>& findings, const std::string& kind) {
+    const auto found = std::ranges::find(findings, kind, &Finding::kind);
+    return found == findings.end() ? "" : join({found->message, found->remedy, gain_text(*found)}, " ");
+}
+
+Experiment full_experiment(const std::string& folder) {
+    return {.folder = folder,
+            .source = "k é.cl",
+            .before = {"b.cl"},
+            .after = {"c.cl"},
+            .kernels = {"k"},
+            .title = "A title",
+            .description = "Two\n\"lines\"",
+            .global = "318x319",
+            .gpu_global = "4099x4093",
+            .other_globals = {"*4", "64x64"},
+            .local = {"32x8", "driver"},
+            .padding = Padding::always,
+            .parameters = {{"WPT", {1, 2}}},
+            .where = {"local.x==local.y"},
+            .arguments = {{"k.in", "transposed(file(d.npy), 2, 3)"}},
+            .seed = 9,
+            .defines = {"T={local.x}", "Q='$(x)'"},
+            .include_folders = {"inc"},
+            .options = "-cl-mad-enable",
+            .reference = "16x16",
+            .compare = {{"out", "sum"}},
+            .expected = {{"out", "file(e.npy)"}},
+            .tolerance = 1e-3,
+            .timeout_seconds = 2.5,
+            .allow_races = true,
+            .budget_seconds = 30,
+            .thorough = true,
+            .cold_cache = true};
+}
+
 Device recorded_h100() {
     return parse_report(contents_of(project_file("tests/data/h100-report-format-1.json")), "the recording").device;
 }

@@ -61,6 +61,12 @@ Result row_of(const KernelResults& kernel, const std::string& local);
 std::string status_of(const KernelResults& kernel, const std::string& local);
 std::vector<std::string> sizes_with(const KernelResults& kernel, Status status);
 
+/// The message, remedy and gain of the first finding of this kind. Empty if there is none.
+std::string advice_text(const std::vector<Finding>& findings, const std::string& kind);
+
+/// One with every setting away from its default.
+Experiment full_experiment(const std::string& folder);
+
 /// As NVIDIA's driver 580 describes one.
 Device recorded_h100();
 

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QSettings>
+
+#include "app/gui/theme.hpp"
+
+namespace wgx {
+
+/// What the app remembers between runs.
+class Preferences {
+public:
+    /// Newest first, less any that have gone.
+    QStringList recentFiles() const;
+    void addRecentFile(const QString& path);
+
+    Theme theme() const { return static_cast<Theme>(std::clamp(settings_.value("theme").toInt(), 0, 2)); }
+    void setTheme(Theme theme) { settings_.setValue("theme", static_cast<int>(theme)); }
+
+    QByteArray geometry() const { return settings_.value("geometry").toByteArray(); }
+    QByteArray layout() const { return settings_.value("layout").toByteArray(); }
+    void setWindow(const QByteArray& geometry, const QByteArray& layout);
+
+private:
+    QSettings settings_{"workgroup-explorer", "workgroup-explorer"};
+};
+
+}  // namespace wgx

@@ -49,7 +49,7 @@ MainWindow::MainWindow()
     statusBar()->setSizeGripEnabled(false);
     defaultLayout_ = saveState();
     restoreGeometry(preferences.geometry());
-    workLayout_ = preferences.layout().isEmpty() ? defaultLayout_ : preferences.layout();
+    workLayout_ = preferences.layout();
     for (QDockWidget* const dock : docks_) dock->hide();
 
     for (const auto signal : {&Session::devicesChanged, &Session::experimentReplaced, &Session::experimentEdited,
@@ -126,9 +126,18 @@ void MainWindow::showStartPage(bool shown) {
         workLayout_ = saveState();
         for (QDockWidget* const dock : docks_) dock->hide();
     } else if (!restoreState(workLayout_)) {
-        restoreState(defaultLayout_);
+        resetLayout();
     }
     refreshState();
+}
+
+void MainWindow::resetLayout() {
+    restoreState(defaultLayout_);
+    // That state is from before the window had a size.
+    const int lower = std::max(190, height() * 3 / 11);
+    resizeDocks({docks_[0]}, {320}, Qt::Horizontal);
+    resizeDocks({docks_[1], docks_[2]}, {(width() - 320) * 57 / 100, (width() - 320) * 43 / 100}, Qt::Horizontal);
+    resizeDocks({docks_[1]}, {lower}, Qt::Vertical);
 }
 
 void MainWindow::focusNextPanel() {

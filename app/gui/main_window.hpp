@@ -33,6 +33,7 @@ private:
     void addPages();
     void addDocks();
     void showStartPage(bool shown);
+    void resetLayout();
 
     /// `enabled` is asked again whenever the session changes.
     QAction* makeAction(const QString& name, const QString& text, const QKeySequence& shortcut,

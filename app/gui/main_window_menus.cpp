@@ -209,7 +209,7 @@ void MainWindow::addViewMenu() {
     }
     menu->addAction(makeAction("next-panel", tr("Go to the &next panel"), Qt::Key_F6, [this] { focusNextPanel(); }));
     menu->addAction(makeAction(
-        "reset-layout", tr("&Reset the layout"), {}, [this] { restoreState(defaultLayout_); }, isWorking));
+        "reset-layout", tr("&Reset the layout"), {}, [this] { resetLayout(); }, isWorking));
     menu->addSeparator();
     auto* const themes = new QActionGroup(this);
     const auto addTheme = [&](const char* name, const QString& text, Theme theme) {

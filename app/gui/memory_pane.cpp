@@ -41,7 +41,12 @@ MemoryPane::MemoryPane(Session& session, bool isSecond)
     // The chosen group is drawn at once. The corners and the middle follow, for their faults and a fairer table.
     sampleSoon_.setSingleShot(true);
     sampleSoon_.setInterval(500);
-    connect(&sampleSoon_, &QTimer::timeout, this, [this] { startTrace(true); });
+    connect(&sampleSoon_, &QTimer::timeout, this,
+            [this] { session_.isTimingThisMachine() ? sampleSoon_.start() : startTrace(true); });
+    connect(&session, &Session::sweepingChanged, this, [this] {
+        if (session_.isTimingThisMachine() && std::exchange(isSampling_, false) && sampling_.request_stop())
+            sampleSoon_.start();
+    });
     connect(kernels_, &QComboBox::activated, this, [this] { startTrace(false); });
     connect(local_, &QLineEdit::textEdited, this, [this] { startTrace(false); });
     connect(this, &MemoryPane::traced, this, [=, this] {
@@ -119,9 +124,11 @@ void MemoryPane::startTrace(bool withSample) {
             if (number == traces_) showTrace(nullptr, as_sentence(problem.message));
         });
     if (withSample) sampling_ = stop;
+    isSampling_ = withSample;
 }
 
 void MemoryPane::showTrace(std::shared_ptr<const Trace> trace, const QString& problem) {
+    isSampling_ = false;
     problem_ = problem;
     scene_ = MemoryScene(std::move(trace), focus_, {});
     setFocusOn(focus_);

@@ -53,6 +53,7 @@ private:
     QString problem_;
     u64 traces_ = 0;
     QTimer sampleSoon_;
+    bool isSampling_ = false;
     std::stop_source sampling_;
 };
 

@@ -59,6 +59,8 @@ public:
 
     bool canSweep() const { return hasExperiment() && device() != nullptr && !isSweeping(); }
     bool isSweeping() const { return sweepStop_.has_value(); }
+    /// Other work would then spoil the times.
+    bool isTimingThisMachine() const { return isSweeping() && device()->type == DeviceType::cpu; }
     void sweep();
     /// Whether each change to the source or the set-up starts a sweep.
     void setLive(bool live);

@@ -178,7 +178,7 @@ void SourceEditor::paintNotes() {
     fixed.setBold(true);
     const QsciStyle poor(poor_style, "poor", error_colour(colours), shade(colours, 0.05), fixed);
     for (const auto& [line, efficiency] : efficiencies_)
-        setMarginText(line - 1, QString("%1%").arg(qRound(100 * efficiency.fraction)),
+        setMarginText(line - 1, qt(fmt::format("{:.0f}%", 100 * efficiency.fraction)),
                       efficiency.fraction < 0.6 ? poor : good);
 }
 

@@ -7,10 +7,13 @@
 #include <QKeyEvent>
 #include <QScopedValueRollback>
 #include <QSortFilterProxyModel>
+#include <QStyledItemDelegate>
 
 #include "app/plots/style.hpp"
 
 namespace wgx {
+
+constexpr const char* cell_gap = "  ";
 
 class TableModel : public QAbstractTableModel {
 public:
@@ -41,9 +44,9 @@ public:
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override {
         if (orientation == Qt::Vertical) return {};
-        if (role == Qt::DisplayRole) return qt(table_.columns[section].title);
         // A heading stays over its numbers, which would otherwise seem to belong to the next one.
         const auto has_number = [&](const auto& row) { return std::holds_alternative<double>(row[section].value); };
+        if (role == Qt::DisplayRole) return qt(table_.columns[section].title) + cell_gap;
         if (role == Qt::TextAlignmentRole && std::ranges::any_of(table_.rows, has_number))
             return (Qt::AlignRight | Qt::AlignVCenter).toInt();
         return role == Qt::ToolTipRole ? plain_tooltip(table_.columns[section].meaning) : QVariant();
@@ -54,6 +57,15 @@ private:
 };
 
 namespace {
+
+/// Keeps a number from running into the text of the next column.
+class SpacedCells : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+    QString displayText(const QVariant& value, const QLocale& /*locale*/) const override {
+        return value.toString() + cell_gap;
+    }
+};
 
 /// Numbers by value with blanks after them, and text as people count: 8x8 before 16x16.
 class ValueSorter : public QSortFilterProxyModel {
@@ -80,6 +92,7 @@ private:
 
 TableView::TableView() : model_(new TableModel(this)), sorted_(new ValueSorter(*model_, this)) {
     setModel(sorted_);
+    setItemDelegate(new SpacedCells(this));
     sortByColumn(-1, Qt::AscendingOrder);
     setSortingEnabled(true);
     setSelectionBehavior(SelectRows);

@@ -6,7 +6,6 @@
 #include <QCoreApplication>
 #include <QGraphicsLayout>
 #include <QHelpEvent>
-#include <QLegendMarker>
 #include <QLineSeries>
 #include <QToolTip>
 
@@ -19,6 +18,8 @@ namespace {
 using Ticks = std::vector<std::pair<double, QString>>;
 
 constexpr double smallest_drag = 8;
+constexpr double legend_gap = 14;
+constexpr double legend_swatch = 26;
 
 std::vector<double> round_values(double low, double high) {
     const double rough = (high - low) / 6;
@@ -91,8 +92,8 @@ ChartView::ChartView(TickMaker xTicks, TickMaker yTicks, QWidget* parent)
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
     chart()->setMargins({4, 4, 14, 4});
     chart()->setBackgroundRoundness(0);
-    chart()->legend()->setMarkerShape(QLegend::MarkerShapeFromSeries);
-    chart()->legend()->layout()->setContentsMargins(0, 0, 0, 0);
+    // Qt's legend cuts names short rather than take a second line.
+    chart()->legend()->hide();
     chart()->addAxis(xAxis_, Qt::AlignBottom);
     chart()->addAxis(yAxis_, Qt::AlignLeft);
     chart()->addAxis(rightAxis_, Qt::AlignRight);
@@ -108,8 +109,6 @@ ChartView::ChartView(TickMaker xTicks, TickMaker yTicks, QWidget* parent)
 void ChartView::applyPalette() {
     chart()->setBackgroundBrush(palette().base());
     setBackgroundBrush(palette().base());
-    chart()->legend()->setLabelColor(shade(palette(), 1));
-    chart()->legend()->setFont(font());
     for (QCategoryAxis* const axis : {xAxis_, yAxis_, rightAxis_}) {
         axis->setLabelsColor(shade(palette(), 0.8));
         axis->setTitleBrush(shade(palette(), 0.8));
@@ -138,13 +137,48 @@ void ChartView::setRightAxis(const QString& title, TickMaker ticks) {
 
 void ChartView::addLine(const QString& name, const QList<QPointF>& points, const QPen& pen) {
     auto* const series = new QLineSeries;
-    series->setName(name.toHtmlEscaped());
+    series->setName(name);
     series->setPen(pen);
     series->replace(points);
     chart()->addSeries(series);
     series->attachAxis(xAxis_);
     series->attachAxis(yAxis_);
-    if (name.isEmpty()) chart()->legend()->markers(series).first()->setVisible(false);
+    makeRoomForLegend();
+}
+
+std::vector<std::pair<const QLineSeries*, QRectF>> ChartView::legendPlaces() const {
+    std::vector<std::pair<const QLineSeries*, QRectF>> places;
+    QRectF next(legend_gap, 4, 0, fontMetrics().height());
+    for (const QAbstractSeries* const series : chart()->series()) {
+        if (series->name().isEmpty()) continue;
+        next.setWidth(legend_swatch + fontMetrics().horizontalAdvance(series->name()) + 2);
+        if (next.right() > viewport()->width() && next.left() > legend_gap)
+            next.moveTopLeft({legend_gap, next.bottom()});
+        if (next.top() > viewport()->height() / 3.0) break;
+        places.emplace_back(qobject_cast<const QLineSeries*>(series), next);
+        next.moveLeft(next.right() + legend_gap);
+    }
+    return places;
+}
+
+void ChartView::makeRoomForLegend() {
+    const auto places = legendPlaces();
+    chart()->setMargins({4, places.empty() ? 4 : qRound(places.back().second.bottom()) + 2, 14, 4});
+}
+
+void ChartView::paintLegend(QPainter& painter) const {
+    for (const auto& [series, place] : legendPlaces()) {
+        painter.setPen(series->pen());
+        painter.drawLine(
+            QLineF(place.left(), place.center().y(), place.left() + legend_swatch - 5, place.center().y()));
+        painter.setPen(shade(palette(), 1));
+        painter.drawText(place.adjusted(legend_swatch, 0, 0, 0), Qt::AlignVCenter, series->name());
+    }
+}
+
+void ChartView::resizeEvent(QResizeEvent* event) {
+    QChartView::resizeEvent(event);
+    makeRoomForLegend();
 }
 
 QRectF ChartView::visibleRange() const {
@@ -191,16 +225,23 @@ void ChartView::zoomAbout(QPointF centre, double factor) {
     showRange(next);
 }
 
-void ChartView::drawRing(QPainter& painter, QPointF anchor, const QString& text) const {
+void ChartView::drawRing(QPainter& painter, QPointF anchor, const QString& text) {
     const QRectF area = chart()->plotArea();
     if (!area.contains(anchor)) return;
     painter.setPen(QPen(shade(palette(), 1), 1.6));
     painter.setBrush(Qt::NoBrush);
     painter.drawEllipse(anchor, 7, 7);
     QRectF box(QPointF(), QSizeF(fontMetrics().size(0, text)) + QSizeF(10, 2));
-    box.moveCenter(anchor + QPointF(0, 11 + box.height() / 2));
-    if (box.bottom() > area.bottom()) box.moveBottom(anchor.y() - 11);
-    box.moveLeft(std::max(area.left() + 2, std::min(box.left(), area.right() - box.width() - 2)));
+    // The first free place, of those round the ring. With none, the tooltip has to do.
+    const auto isFree = [&](QPointF way) {
+        box.moveCenter(anchor + QPointF(way.x() * (box.width() / 2 + 10), way.y() * (box.height() / 2 + 11)));
+        if (way.y() != 0) box.moveLeft(std::max(area.left() + 2, std::min(box.left(), area.right() - box.width() - 2)));
+        return area.contains(box) &&
+               std::ranges::none_of(labels_, [&](const QRectF& other) { return other.intersects(box); });
+    };
+    if (std::ranges::none_of(std::array<QPointF, 6>{{{0, 1}, {0, -1}, {-1, 0}, {1, 0}, {-1, 1}, {-1, -1}}}, isFree))
+        return;
+    labels_.push_back(box);
     painter.setFont(font());
     painter.setPen(shade(palette(), 0.3));
     painter.setBrush(palette().base());
@@ -217,6 +258,8 @@ void ChartView::drawForeground(QPainter* painter, const QRectF& /*rect*/) {
         painter->setPen(shade(palette(), 0.65));
         painter->drawText(sceneRect().adjusted(30, 0, -30, 0), Qt::AlignCenter | Qt::TextWordWrap, emptyText_);
     } else {
+        paintLegend(*painter);
+        labels_.clear();
         painter->setClipRect(chart()->plotArea());
         paintOverlay(*painter);
         painter->setPen(QPen(palette().highlight(), 1, Qt::DashLine));

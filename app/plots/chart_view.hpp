@@ -46,7 +46,7 @@ protected:
     /// A second set of labels for the same heights. An empty title removes it.
     void setRightAxis(const QString& title, TickMaker ticks);
     /// Rings a point, and names it.
-    void drawRing(QPainter& painter, QPointF anchor, const QString& text) const;
+    void drawRing(QPainter& painter, QPointF anchor, const QString& text);
     QPointF valueAt(QPointF position) const;
 
     /// The item whose point, as `valueOf` gives it, is nearest to `position`; null if none is within reach.
@@ -65,6 +65,7 @@ protected:
     void drawForeground(QPainter* painter, const QRectF& rect) override;
     bool viewportEvent(QEvent* event) override;
     void changeEvent(QEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
@@ -76,6 +77,9 @@ private:
     void showRange(const QRectF& range);
     void zoomAbout(QPointF centre, double factor);
     void applyPalette();
+    std::vector<std::pair<const QLineSeries*, QRectF>> legendPlaces() const;
+    void makeRoomForLegend();
+    void paintLegend(QPainter& painter) const;
 
     TickMaker xTicks_;
     TickMaker yTicks_;
@@ -86,6 +90,8 @@ private:
     QRectF fullRange_{0, 0, 1, 1};
     bool zoomed_ = false;
     QRectF drag_;
+    /// Those drawn so far in this frame.
+    std::vector<QRectF> labels_;
     QString emptyText_;
 };
 

@@ -65,6 +65,9 @@ std::size_t Ranking::choice_of(const Indices& order) const {
 }
 
 bool Ranking::keeps_up(std::size_t entrant, std::size_t leader) const {
+    // The pooled noise can understate one entrant's own.
+    if (const auto own = median_interval(entrants_[entrant].samples); own && own->low <= estimates_[leader])
+        return true;
     const double doubt = entrants_[entrant].samples.size() < 2 ? 0 : 2 * error(entrant, leader);
     return gap(entrant, leader) <= std::max({std::log1p(tie_width), doubt, tick_ns_ / estimates_[leader]});
 }

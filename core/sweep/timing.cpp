@@ -84,7 +84,7 @@ std::vector<Finding> timing_findings(const KernelResults& results, const Device&
     // An empty kernel takes about half of this: 5 µs on an H100, and longer where threads must be woken.
     const double shortest_ns = std::max(device.type == DeviceType::cpu || !timer_fault.empty() ? 40e3 : 10e3,
                                         10 * static_cast<double>(device.timer_resolution_ns));
-    if (results.best && results.best->median_ns < shortest_ns)
+    if (results.best && !results.is_other_global && results.best->median_ns < shortest_ns)
         findings.push_back(
             {"too-short", fmt::format("At {}, the kernel is too short to rank: most of that is the cost of "
                                       "any launch. Sweep a larger problem, or do more in each launch.",

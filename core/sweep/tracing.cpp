@@ -50,7 +50,9 @@ Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench&
                         options.record,
                         options.finds_faults,
                         options.advises};
-    if (setup.experiment.padding != Padding::never) request.launch.global = padded_to(request.launch.global, local);
+    const Padding padding = setup.experiment.padding;
+    if (padding == Padding::always || (padding == Padding::automatic && !(setup.uses && setup.uses->range_line)))
+        request.launch.global = padded_to(request.launch.global, local);
     const Extent groups = group_counts(request.launch.global, local);
     if (options.is_glance) {
         request.groups = middle_groups(groups, local);

@@ -26,7 +26,8 @@ struct TraceOptions {
 /// A quick trace for advice: on the device's own model if it is a GPU, and otherwise on the default one.
 TraceOptions glance_at(const std::optional<Configuration>& configuration, const std::optional<Device>& device);
 
-/// Needs no device. A local size that does not divide the problem is padded unless the experiment forbids that.
+/// Needs no device. A local size that does not divide the problem is padded, unless the experiment or the kernel's use
+/// of the range rules that out.
 Trace trace_kernel(const KernelSetup& setup, const TraceOptions& options, Bench& bench);
 
 }  // namespace wgx

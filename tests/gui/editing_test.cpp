@@ -44,7 +44,7 @@ protected:
 
 TEST_F(Editing, AnEditRefreshesTheMarginAndCanBeUndone) {
     open_source(strided_source);
-    wait_until([&] { return margin_of(2) == "13%"; });
+    wait_until([&] { return margin_of(2) == "12%"; });
     EXPECT_EQ(session().findings().at(0).kind, "uncoalesced");
     retype("8", "1");
     wait_until([&] { return margin_of(2) == "100%"; });

@@ -131,7 +131,7 @@ void Session::replace(const std::string& path, Experiment experiment, SharedRepo
     restoreDraft();
     glances_.clear();
     selection_ = {};
-    measured_ = report_ = nullptr;
+    measured_ = report_ = report;
     setProblem({});
     emit experimentReplaced();
     emit inspectionChanged();

@@ -15,7 +15,7 @@ namespace wgx {
 namespace {
 
 QPalette dark_palette() {
-    QPalette palette(QColor(0x3A3D41), QColor(0x2B2D30));
+    QPalette palette(QColor(0x2B2D30), QColor(0x2B2D30));
     for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
         palette.setColor(role, QColor(0xE6E6E6));
         palette.setColor(QPalette::Disabled, role, QColor(0x85888C));

@@ -136,7 +136,6 @@ WhatIfChart::WhatIfChart(std::size_t index)
     const std::array titles{tr("Work-items in a group"), tr("Registers a work-item"), tr("Local memory (KiB)")};
     setAxisTitles(titles.at(index), index == 0 ? tr("Occupancy (modelled)") : QString());
     setAccessibleName(tr("Occupancy against: %1").arg(titles[index]));
-    chart()->legend()->hide();
     setEmptyText(index == 1 ? tr("Only a GPU in the tables has occupancy curves. Choose one above.") : QString());
 }
 

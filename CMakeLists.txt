@@ -26,7 +26,7 @@ set(helper_folder libexec/workgroup-explorer)
 set(data_folder share/workgroup-explorer)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${data_folder})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/${data_folder}/kernels SYMBOLIC)
-install(DIRECTORY kernels DESTINATION ${data_folder})
+install(DIRECTORY kernels DESTINATION ${data_folder} COMPONENT app)
 
 # Makes the library wgx_<folder> of a folder's sources.
 function(wgx_library folder)

@@ -11,6 +11,7 @@ find_program(clang_program clang PATHS ${llvm_bindir} NO_DEFAULT_PATH NO_CACHE R
 wgx_library(base PUBLIC fmt::fmt Threads::Threads nlohmann_json::nlohmann_json)
 wgx_library(expression PUBLIC wgx_base)
 wgx_library(experiment PUBLIC wgx_expression PRIVATE tomlplusplus::tomlplusplus)
+wgx_library(capture PUBLIC wgx_experiment)
 wgx_library(device PUBLIC wgx_experiment)
 wgx_library(occupancy PUBLIC wgx_device PRIVATE tomlplusplus::tomlplusplus)
 wgx_library(memory PUBLIC wgx_occupancy)
@@ -24,6 +25,9 @@ wgx_library(advice PUBLIC wgx_results wgx_memory)
 wgx_library(sweep PUBLIC wgx_inference wgx_advice)
 wgx_library(hosting PUBLIC wgx_results)
 wgx_library(report PUBLIC wgx_sweep wgx_hosting)
+
+# The capture layer is a shared library made of these.
+set_target_properties(wgx_base wgx_expression wgx_experiment wgx_capture PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 wgx_embed(${CMAKE_CURRENT_SOURCE_DIR}/opencl/support.cl support_cl)
 foreach(language c cpp py)

@@ -79,20 +79,34 @@ int deliver(const AnyReport& report, const Options& options, int status) {
 }
 
 int list_devices(const Options& options) {
-    const DevicesReport report{.devices = Engine().devices()};
+    const DevicesReport report{.devices = Engine().devices(options.via)};
     if (report.devices.empty()) print_error(no_device_advice);
     return deliver(report, options, report.devices.empty() ? nothing_usable : done);
+}
+
+/// Nothing if none is named and there is none.
+std::optional<Device> device_of(const Options& options, Engine& engine) {
+    const Target target = targets_from(options)[0];
+    const std::vector<Device> devices = engine.devices(target.launcher);
+    return devices.empty() && options.devices.empty() ? std::nullopt
+                                                      : std::optional(choose_device(devices, target.device));
+}
+
+/// The listing goes to standard error, and the status is the program's, so that a script sees only the program.
+int capture_program(const Options& options) {
+    Engine engine;
+    const CaptureReport report = capture(options.capture, engine, stop_on_interrupt());
+    fmt::print(stderr, "{}", printable(report_text(report)));
+    for (const auto& [format, path] : options.exports)
+        path == "-" ? fmt::print("{}", to_json_text(report)) : write_file(path, to_json_text(report));
+    return report.exit_status;
 }
 
 int inspect(const Options& options) {
     const Experiment experiment = experiments_from(options).at(0);
     Engine engine;
     // Guesses are sized for the device that a sweep would use, if there is one.
-    const std::vector<Device> devices = engine.devices();
-    const Inspection inspection =
-        engine.inspect(experiment, options.device || !devices.empty()
-                                       ? std::optional(choose_device(devices, options.device.value_or("")))
-                                       : std::nullopt);
+    const Inspection inspection = engine.inspect(experiment, device_of(options, engine));
     if (!inspection.errors.empty()) throw BuildError(inspection.errors);
     if (inspection.problem) print_error(inspection.problem->message);
     return deliver(InspectReport{.kernels = inspection.kernels}, options, inspection.problem ? bad_input : done);
@@ -109,10 +123,15 @@ Report run_sweep(const Options& options) {
         line.show(progress);
     };
     Engine engine;
-    const std::string device = options.device.value_or("");
-    Report report = engine.sweep(experiments, device, show, stop);
+    const std::vector<Target> targets = targets_from(options);
+    const std::optional<Report> earlier =
+        options.resume_path.empty() ? std::nullopt : std::optional(load_report(options.resume_path));
+    Report report = engine.sweep_each(experiments, targets, show, stop, earlier ? &*earlier : nullptr);
+    if (earlier && !report.is_resumed)
+        print_error(options.resume_path +
+                    " is not an unfinished sweep of the same source, set-up and device, so all was swept afresh");
     return options.measure_residency && !report.kernels.empty()
-               ? engine.with_residency(std::move(report), device, show, stop)
+               ? engine.with_residency(std::move(report), targets[0], show, stop)
                : report;
 }
 
@@ -147,7 +166,11 @@ int sweep_or_show(const Options& options) {
     for (KernelResults& kernel : report.kernels)
         if (!baselines.empty()) kernel.contrasts.clear();
     for (std::size_t i = 0; i < baselines.size(); ++i) add_contrasts(report, baselines[i], options.baselines[i]);
-    const bool is_usable = shows || fastest_kernel(report) != nullptr;
+    const bool is_cut_off = std::ranges::count(report.errors, "connection", &Finding::kind) > 0;
+    if (is_cut_off && !shows)
+        print_error("to carry on, give the same command with --resume and the report that --json saved");
+    const bool is_usable = shows || (fastest_kernel(report) != nullptr && !is_cut_off &&
+                                     std::ranges::count(report.errors, "device", &Finding::kind) == 0);
     const int status = deliver(report, options, is_usable ? done : nothing_usable);
     return !baselines.empty() && has_regressed(report, baselines, options.margin_percent)
                ? std::max(status, nothing_usable)
@@ -156,10 +179,9 @@ int sweep_or_show(const Options& options) {
 
 /// The device that the user names; or else, if no architecture is named either, the first GPU if there is one.
 std::optional<Device> device_to_model(const Options& options, Engine& engine) {
-    if (!options.device && !options.architecture.empty()) return std::nullopt;
-    const std::vector<Device> devices = engine.devices();
-    if (!options.device && (devices.empty() || choose_device(devices, "").type == DeviceType::cpu)) return std::nullopt;
-    return choose_device(devices, options.device.value_or(""));
+    if (options.devices.empty() && !options.architecture.empty()) return std::nullopt;
+    const std::optional<Device> device = device_of(options, engine);
+    return options.devices.empty() && device && device->type == DeviceType::cpu ? std::nullopt : device;
 }
 
 Architecture architecture_to_model(const Options& options, const std::optional<Device>& device) {
@@ -214,6 +236,7 @@ int occupancy(const Options& options) {
 int run(const Options& options) {
     require_good_outputs(options);
     if (options.command == "devices") return list_devices(options);
+    if (options.command == "capture") return capture_program(options);
     if (options.command == "inspect") return inspect(options);
     if (options.command == "trace") return trace(options);
     if (options.command == "occupancy") return occupancy(options);

@@ -13,14 +13,31 @@ CLI::Option* add_flag_with(CLI::App& command, const char* name, T& target, const
     return command.add_option(name, target, help)->option_text(shape)->allow_extra_args(false);
 }
 
+void add_via_flag(CLI::App& command, Options& options) {
+    add_flag_with(command, "--via", options.via, "LAUNCHER",
+                  "Use another machine's devices, through such as 'ssh HOST'");
+}
+
+void add_capture_flags(CLI::App& command, CaptureOptions& capture) {
+    add_flag_with(command, "--out", capture.folder, "DIR", "Where to save KERNEL.wgx.toml and its data")->required();
+    add_flag_with(command, "--kernel", capture.kernels, "NAME", "Save only these (default: all)")->delimiter(',');
+    add_flag_with(command, "--launch", capture.launch, "N", "Save each kernel's Nth launch (default: 1)")
+        ->check(CLI::PositiveNumber);
+    add_flag_with(command, "--max-mib", capture.most_mebibytes, "N", "The cap on the data saved (default: 4096)")
+        ->check(CLI::NonNegativeNumber);
+    command.add_option("PROGRAM", capture.command, "After --: the program and its arguments")->required();
+}
+
 void add_experiment_flags(CLI::App& command, Options& options) {
     ExperimentFlags& flags = options.flags;
-    add_flag_with(command, "--device", options.device, "INDEX|TEXT",
-                  "A device from 'wgx devices' (default: the first GPU)");
+    add_flag_with(command, "--device", options.devices, "INDEX|TEXT",
+                  "From 'wgx devices'; repeat to sweep several (default: the first GPU)");
+    add_via_flag(command, options);
     add_flag_with(command, "--kernel", flags.kernels, "NAME", "Repeat to compare (default: all in the file)");
     add_flag_with(command, "--global", flags.global, "SIZE", "The problem size, such as 4096 or 318x319");
     add_flag_with(command, "--local", flags.local, "SIZE,...",
                   "Such as 32x8,16x16,driver (default: a well-chosen set)");
+    add_flag_with(command, "--offset", flags.offset, "X,Y,Z", "The global offset")->delimiter(',');
     add_flag_with(command, "--pad", flags.padding, "WHEN", "Round the global size up: auto, always or never");
     add_flag_with(command, "--arg", flags.arguments, "NAME=SPEC",
                   "Such as n=4096, in=random(n) or tile=local(local.size)");
@@ -39,6 +56,8 @@ void add_sweep_flags(CLI::App& command, Options& options) {
     ExperimentFlags& flags = options.flags;
     add_flag_with(command, "--other-global", flags.other_globals, "SIZE|*N|/N",
                   "Sweep this problem size too, to see if the winner holds");
+    add_flag_with(command, "--current", flags.current, "SIZE|driver", "What your program uses now, to compare with");
+    add_flag_with(command, "--resume", options.resume_path, "REPORT.json", "Keep what this interrupted sweep finished");
     add_flag_with(command, "--reference", flags.reference, "SIZE", "The local size whose output is right");
     add_flag_with(command, "--expect", flags.expected, "BUFFER=SPEC", "The right output, such as out=file(out.npy)");
     add_flag_with(command, "--compare", flags.compare, "BUFFER=HOW", "elements, sum, min, max, sorted or ignore");
@@ -93,6 +112,7 @@ void add_export_flags(CLI::App& command, Options& options, ExportFormat last = E
                                "Write the table",
                                "Write the picture",
                                "Write the picture, as vectors",
+                               "Write the results as T4 JSON",
                                "Write C that launches the winner",
                                "The same in C++, with CLHPP",
                                "The same with PyOpenCL"};
@@ -150,6 +170,8 @@ void apply_flags(const ExperimentFlags& flags, Experiment& experiment) {
     experiment.thorough = experiment.thorough || flags.thorough;
     experiment.cold_cache = experiment.cold_cache || flags.cold_cache;
     experiment.seed = flags.seed.value_or(experiment.seed);
+    if (!flags.offset.empty()) experiment.offset = flags.offset;
+    experiment.current = flags.current.value_or(experiment.current);
     if (flags.global) experiment.gpu_global.clear();
     if (!flags.other_globals.empty()) experiment.other_globals = flags.other_globals;
     append_all(experiment.defines, flags.defines);
@@ -171,8 +193,13 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     app.set_version_flag("--version", WGX_VERSION);
     app.require_subcommand(1);
 
-    add_export_flags(*app.add_subcommand("devices", "List the OpenCL devices and their limits"), options,
-                     ExportFormat::json);
+    CLI::App& devices = *app.add_subcommand("devices", "List the OpenCL devices and their limits");
+    add_via_flag(devices, options);
+    add_export_flags(devices, options, ExportFormat::json);
+
+    CLI::App& capture = *app.add_subcommand("capture", "Run a program, and save its kernels' launches as experiments");
+    add_capture_flags(capture, options.capture);
+    add_export_flags(capture, options, ExportFormat::json);
 
     CLI::App& inspect = *app.add_subcommand("inspect", "List a file's kernels and their arguments");
     inspect.add_option("FILE", options.files, "A .cl file or a *.wgx.toml experiment")->required()->expected(1);
@@ -205,8 +232,14 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     show.add_option("REPORT", options.files, "A report saved with --json")->required()->expected(1);
     add_report_flags(show, options);
 
+    // What follows the two dashes is the captured program's own, word for word.
+    const auto* const end = argc > 1 && argv[1] == std::string_view("capture")
+                                ? std::find(argv, argv + argc, std::string_view("--"))
+                                : argv + argc;
+    if (end != argv + argc) options.capture.command.assign(end + 1, argv + argc);
+    if (!options.capture.command.empty()) capture.remove_option(capture.get_option("PROGRAM"));
     try {
-        app.parse(argc, argv);
+        app.parse(static_cast<int>(end - argv), argv);
     } catch (const CLI::ParseError& error) {
         if (app.get_subcommands().empty() && error.get_exit_code() != 0) {
             std::cerr << "wgx: give one of the subcommands below\n\n" << app.help();
@@ -216,6 +249,17 @@ std::variant<Options, int> parse_options(int argc, const char* const* argv) {
     }
     options.command = app.get_subcommands().at(0)->get_name();
     return options;
+}
+
+std::vector<Target> targets_from(const Options& options) {
+    std::vector<Target> targets;
+    for (const std::string& text : options.devices) {
+        // Some devices have a clock rate after " @ " in their names.
+        const auto at = text.find(" @ ") == std::string::npos ? text.find('@') : std::string::npos;
+        targets.emplace_back(text.substr(0, at), at == std::string::npos ? options.via : text.substr(at + 1));
+    }
+    if (targets.empty()) targets.emplace_back("", options.via);
+    return targets;
 }
 
 std::vector<Experiment> experiments_from(const Options& options) {

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "app/engine/capture.hpp"
 #include "app/engine/exports.hpp"
 
 namespace wgx {
@@ -15,6 +16,8 @@ struct ExperimentFlags {
     std::vector<std::string> kernels;
     std::optional<std::string> global;
     std::vector<std::string> other_globals;
+    std::vector<i64> offset;
+    std::optional<std::string> current;
     std::vector<std::string> local;
     std::optional<std::string> padding;
     std::vector<std::string> arguments;
@@ -40,7 +43,11 @@ struct ExperimentFlags {
 struct Options {
     std::string command;
     std::vector<std::string> files;
-    std::optional<std::string> device;
+    /// Each is "DEVICE", or "DEVICE@LAUNCHER" to stand apart from `via`.
+    std::vector<std::string> devices;
+    std::string via;
+    std::string resume_path;
+    CaptureOptions capture;
     ExperimentFlags flags;
     std::string save_path;
     std::vector<std::string> baselines;
@@ -56,6 +63,9 @@ struct Options {
 
 /// Gives an exit status instead if it has printed help or a usage error.
 std::variant<Options, int> parse_options(int argc, const char* const* argv);
+
+/// Never empty.
+std::vector<Target> targets_from(const Options& options);
 
 /// Loads each file, and lays the flags over it.
 std::vector<Experiment> experiments_from(const Options& options);

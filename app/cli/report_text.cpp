@@ -69,6 +69,8 @@ std::string kernel_text(const KernelResults& kernel, const Report& report) {
 std::string report_text(const Report& report) {
     std::string text;
     for (const KernelResults& kernel : report.kernels) text += kernel_text(kernel, report) + "\n";
+    for (const Report& other : report.other_devices)
+        for (const KernelResults& kernel : other.kernels) text += kernel_text(kernel, other) + "\n";
     for (const KernelResults& kernel : report.kernels)
         for (const Contrast& contrast : kernel.contrasts)
             text += fmt::format("{} is {}.\n", label_of(report, kernel), to_string(contrast));
@@ -102,6 +104,17 @@ std::string report_text(const DevicesReport& report) {
         text += fmt::format("{}  {} ({}{})\n", device.index, device.name, name_of(device.type),
                             is_default ? ", the default" : "");
         for (const DeviceFact& fact : describe(device)) text += fmt::format("   {:<20}{}\n", fact.label, fact.value);
+    }
+    return text;
+}
+
+std::string report_text(const CaptureReport& report) {
+    std::string text = report.problem.empty() ? "" : report.problem + "\n";
+    if (report.kernels.empty() && report.problem.empty()) return "The program launched no kernel.\n";
+    for (const CapturedKernel& kernel : report.kernels) {
+        text += fmt::format("{}\n  {}\n", kernel.name, use_of(kernel));
+        if (!kernel.experiment.empty()) text += fmt::format("  wgx sweep {}\n", shell_word(kernel.experiment));
+        if (!kernel.problem.empty()) text += fmt::format("  Not saved: {}.\n", kernel.problem);
     }
     return text;
 }

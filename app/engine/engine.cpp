@@ -8,6 +8,7 @@
 #include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
 #include "core/report/contrast.hpp"
+#include "core/report/portable.hpp"
 #include "core/sweep/residency.hpp"
 
 namespace wgx {
@@ -51,6 +52,17 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
     return setups;
 }
 
+/// Keeps the kernels that were finished, and the right sizes of the one that was not.
+void resume(const Report& earlier, std::vector<KernelSetup>& setups, Report& report) {
+    report.is_resumed = true;
+    if (earlier.kernels.empty() || earlier.kernels.size() > setups.size()) return;
+    report.kernels.assign(earlier.kernels.begin(), earlier.kernels.end() - 1);
+    for (KernelResults& kernel : report.kernels) kernel.contrasts.clear();
+    for (const Result& result : earlier.kernels.back().results)
+        if (result.status == Status::ok && !result.predicted)
+            setups[report.kernels.size()].resumed_times[result.configuration()] = time_of(result);
+}
+
 double budget_for(const Experiment& experiment, double seconds_spent, std::size_t kernels_left) {
     if (!experiment.budget_seconds) return experiment.thorough ? 3600 : 120;
     return std::max(0.01, (*experiment.budget_seconds - seconds_spent) / static_cast<double>(kernels_left));
@@ -68,30 +80,52 @@ Problem problem_of(const std::exception& error) {
     return {input != nullptr ? input->setting : "", error.what()};
 }
 
-Bench Engine::begin_job(const std::optional<std::string>& device, const std::stop_token& stop) {
+bool can_resume(const Report& earlier, const Report& now) {
+    const auto without_edits = [](Experiment experiment) { return experiment.edits.clear(), experiment; };
+    return earlier.stopped && earlier.sources == now.sources && earlier.device.name == now.device.name &&
+           earlier.device.driver_version == now.device.driver_version &&
+           std::ranges::equal(earlier.experiments, now.experiments, {}, without_edits, without_edits);
+}
+
+Bench Engine::begin_job(const std::optional<Target>& target, const std::stop_token& stop) {
     blobs_ = std::make_unique<BlobStore>();
     worker_.begin_job(*blobs_, stop);
     analyzer_.begin_job(*blobs_, stop);
-    if (device) worker_.start();
+    if (target) {
+        worker_.set_launcher(target->launcher);
+        worker_.start();
+    }
     analyzer_.start();
     std::optional<Device> opened;
-    if (device) {
+    if (target) {
         worker_.set_opening_request({});
-        opened = worker_.ask(OpenDevice{*device});
+        opened = worker_.ask(OpenDevice{target->device});
         worker_.set_opening_request(OpenDevice{std::to_string(opened->index)});
     }
     return {worker_, analyzer_, *blobs_, opened};
 }
 
-std::vector<Device> Engine::devices(const std::stop_token& stop) {
-    const BlobStore none;
-    worker_.begin_job(none, stop);
+std::vector<Device> Engine::devices(const std::string& launcher, const std::stop_token& stop) {
+    blobs_ = std::make_unique<BlobStore>();
+    worker_.begin_job(*blobs_, stop);
+    worker_.set_launcher(launcher);
+    worker_.set_opening_request({});
     worker_.start();
-    return worker_.ask(ListDevices{}).devices;
+    std::vector<Device> found = worker_.ask(ListDevices{}).devices;
+    for (Device& device : found) device.launcher = launcher;
+    return found;
 }
 
-void Engine::warm_up(const std::string& device, const std::stop_token& stop) {
-    begin_job(device, stop);
+void Engine::warm_up(const Target& target, const std::stop_token& stop) {
+    begin_job(target, stop);
+}
+
+Signature Engine::signature_of(const Experiment& experiment) {
+    const bool has_device = !devices().empty();
+    Bench bench = begin_job(has_device ? std::optional(Target()) : std::nullopt, {});
+    const OpenedExperiment opened = open_experiment(experiment, bench);
+    require_known_names({opened});
+    return opened.chosen_kernels().at(0);
 }
 
 Inspection Engine::inspect(const Experiment& experiment, const std::optional<Device>& device,
@@ -100,6 +134,7 @@ Inspection Engine::inspect(const Experiment& experiment, const std::optional<Dev
     Bench bench = begin_job({}, stop);
     bench.device = device;
     bench.has_worker = device.has_value();
+    if (device) worker_.set_launcher(device->launcher);
     if (device) worker_.set_opening_request(OpenDevice{std::to_string(device->index)});
     try {
         const OpenedExperiment opened = open_experiment(experiment, bench);
@@ -126,15 +161,16 @@ Inspection Engine::inspect(const Experiment& experiment, const std::optional<Dev
     return inspection;
 }
 
-Report Engine::sweep(const std::vector<Experiment>& experiments, const std::string& device,
-                     const SweepListener& listener, const std::stop_token& stop) {
+Report Engine::sweep(const std::vector<Experiment>& experiments, const Target& target, const SweepListener& listener,
+                     const std::stop_token& stop, const Report* earlier) {
     Report report;
     try {
         const Stopwatch spent;
-        Bench bench = begin_job(device, stop);
+        Bench bench = begin_job(target, stop);
         bench.will_launch = true;
         report.device = bench.device.value();
-        const std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
+        std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
+        if (earlier != nullptr && can_resume(*earlier, report)) resume(*earlier, setups, report);
         while (report.kernels.size() < setups.size()) {
             const std::size_t done = report.kernels.size();
             const KernelSetup& setup = setups[done];
@@ -153,16 +189,46 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const std::stri
         report.errors = error.findings;
     } catch (const Cancelled&) {
         report.stopped = true;
+    } catch (const ConnectionLost& error) {
+        if (report.kernels.empty()) throw;
+        report.stopped = true;
+        if (!stop.stop_requested()) report.errors.push_back({"connection", error.what()});
     }
-    measure_gains(report);
+    if (!report.stopped) measure_gains(report);
     report.verdict = verdict_of(report);
     return report;
 }
 
-Report Engine::with_residency(Report report, const std::string& device, const SweepListener& listener,
+Report Engine::sweep_each(const std::vector<Experiment>& experiments, const std::vector<Target>& targets,
+                          const SweepListener& listener, const std::stop_token& stop, const Report* earlier) {
+    Report report = sweep(experiments, targets.at(0), listener, stop, earlier);
+    for (std::size_t i = 1; i < targets.size() && !report.stopped; ++i) {
+        const SweepListener show = [&](const Report& there, const Progress& progress) {
+            if (listener) listener(report, share_of(progress, there.device.name, i, targets.size()));
+        };
+        // A device that cannot be swept must not lose those that have been.
+        try {
+            Report other = sweep(
+                experiments, targets[i], show, stop,
+                earlier != nullptr && i <= earlier->other_devices.size() ? &earlier->other_devices[i - 1] : nullptr);
+            report.stopped = other.stopped;
+            report.errors.insert(report.errors.end(), other.errors.begin(), other.errors.end());
+            add_contrasts(report, other, "the same sweep");
+            report.other_devices.push_back(std::move(other));
+        } catch (const std::runtime_error& error) {
+            report.errors.push_back(
+                {"device", fmt::format("device {} of {} was not swept: {}", i + 1, targets.size(), error.what())});
+        }
+    }
+    report.portable = portable_choices(report);
+    report.verdict = verdict_of(report);
+    return report;
+}
+
+Report Engine::with_residency(Report report, const Target& target, const SweepListener& listener,
                               const std::stop_token& stop) {
     try {
-        Bench bench = begin_job(device, stop);
+        Bench bench = begin_job(target, stop);
         Report now;
         const std::vector<KernelSetup> setups = set_up_all(report.experiments, bench, now);
         if (bench.device.value().name != report.device.name ||
@@ -176,6 +242,8 @@ Report Engine::with_residency(Report report, const std::string& device, const Sw
         }
     } catch (const Cancelled&) {
         return report;
+    } catch (const ConnectionLost& error) {
+        report.errors.push_back({"connection", error.what()});
     }
     return report;
 }

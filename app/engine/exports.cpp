@@ -31,7 +31,8 @@ std::string export_bytes(const Report& report, ExportFormat format) {
         return host_code(*winner, report.device.name,
                          static_cast<HostLanguage>(static_cast<int>(format) - static_cast<int>(ExportFormat::host_c)));
     }
-    if (format == ExportFormat::csv) return to_csv(results_table(report.kernels));
+    if (format == ExportFormat::t4) return to_t4_text(report);
+    if (format == ExportFormat::csv) return to_csv(results_table(report));
     return format == ExportFormat::json ? to_json_text(report) : render_image("timings", format, to_json_text(report));
 }
 

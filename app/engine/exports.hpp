@@ -6,10 +6,10 @@
 
 namespace wgx {
 
-enum class ExportFormat : std::uint8_t { json, csv, png, svg, host_c, host_cpp, host_python };
+enum class ExportFormat : std::uint8_t { json, csv, png, svg, t4, host_c, host_cpp, host_python };
 
 constexpr auto enum_names(ExportFormat /*tag*/) {
-    return std::array{"json", "csv", "png", "svg", "host-c", "host-cpp", "host-python"};
+    return std::array{"json", "csv", "png", "svg", "t4", "host-c", "host-cpp", "host-python"};
 }
 
 /// The bytes of the file. Both front ends export through this, so their files are the same.

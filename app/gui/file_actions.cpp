@@ -69,7 +69,7 @@ bool FileActions::mayLeave() {
 }
 
 void FileActions::exportAs(ExportFormat format, const Page::Exporter& exporter) {
-    const QString suffix = qt(name_of(format));
+    const QString suffix = format == ExportFormat::t4 ? "t4.json" : qt(name_of(format));
     const QString path = askForPath(tr("Export"), QString("%1 (*.%2)").arg(suffix.toUpper(), suffix), suffix);
     if (exporter && !path.isEmpty()) session_.exportFile(path.toStdString(), [=] { return exporter(format); });
 }

@@ -48,6 +48,7 @@ private:
     void addTools();
     void copy(const std::function<std::string()>& makeText);
     void focusNextPanel();
+    void askForLauncher();
 
     void refreshState();
     Page& page() const;

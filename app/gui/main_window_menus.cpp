@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QDockWidget>
 #include <QFileInfo>
+#include <QInputDialog>
 #include <QLabel>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -12,6 +13,7 @@
 #include <QToolButton>
 
 #include "app/engine/examples.hpp"
+#include "app/gui/capture_dialog.hpp"
 #include "app/gui/find_bar.hpp"
 #include "app/gui/main_window.hpp"
 #include "app/gui/pickers.hpp"
@@ -74,6 +76,8 @@ void MainWindow::addFileMenu() {
             recent->addAction(menu_text(path), this, [=, this] { files_->open(path); });
         recent->setEnabled(!recent->isEmpty());
     });
+    menu->addAction(makeAction("capture", tr("&Capture from a program…"), {},
+                               [this] { (new CaptureDialog(*files_, this))->show(); }));
     QMenu* const bundled = add_submenu(*menu, "examples", tr("E&xamples"), Glyph::examples);
     for (const Example& example : examples())
         bundled->addAction(menu_text(qt(example.title)), this,
@@ -98,6 +102,9 @@ void MainWindow::addFileMenu() {
     addExport(ExportFormat::svg, tr("Picture as &SVG…"));
     addExport(ExportFormat::csv, tr("Data as &CSV…"));
     addExport(ExportFormat::json, tr("Report as &JSON…"));
+    exports->addAction(makeAction(
+        "export-t4", tr("Results as &T4…"), {}, [this] { files_->exportAs(ExportFormat::t4, page().Page::exporter()); },
+        [this] { return static_cast<bool>(page().Page::exporter()); }));
     menu->addSeparator();
     menu->addAction(makeAction("quit", tr("&Quit"), Qt::CTRL | Qt::Key_Q, [this] { close(); }));
 }
@@ -154,6 +161,22 @@ void MainWindow::addEditMenu() {
     addHostCode("copy-python", tr("Host code for &PyOpenCL"), HostLanguage::python);
 }
 
+void MainWindow::askForLauncher() {
+    const QString launcher =
+        QInputDialog::getText(this, tr("Add a remote device"),
+                              tr("A command that reaches the machine without asking for a password, such as ssh HOST "
+                                 "or srun --gpus=1.\nwgx-worker must be installed there."))
+            .trimmed();
+    if (launcher.isEmpty()) return;
+    emit session_->announced(tr("Connecting…"));
+    session_->addRemoteDevices(launcher.toStdString(), [=, this](int first) {
+        if (Preferences preferences; !preferences.launchers().contains(launcher))
+            preferences.setLaunchers(preferences.launchers() << launcher);
+        emit session_->announced(tr("Connected."));
+        if (!session_->isSweeping()) session_->chooseDevice(first);
+    });
+}
+
 void MainWindow::addRunMenu() {
     QMenu* const menu = menuBar()->addMenu(tr("&Run"));
     const auto add = [&](QAction* action, const QString& help) {
@@ -166,6 +189,10 @@ void MainWindow::addRunMenu() {
             "sweep", tr("&Sweep"), Qt::Key_F5, [this] { session_->sweep(); }, [this] { return session_->canSweep(); },
             Glyph::sweep),
         tr("Time and check every local size"));
+    menu->addAction(makeAction(
+        "sweep-all", tr("Sweep on &every device"), Qt::SHIFT | Qt::Key_F5,
+        [this] { session_->sweep(Session::Devices::all); },
+        [this] { return session_->canSweep() && session_->devices()->size() > 1; }));
     add(makeAction(
             "stop", tr("S&top"), Qt::Key_Escape, [this] { session_->stop(); },
             [this] { return session_->isSweeping(); }, Glyph::stop),
@@ -189,6 +216,15 @@ void MainWindow::addRunMenu() {
     menu->addAction(makeAction(
         "unpin", tr("Clear the &baselines"), {}, [this] { session_->unpinAll(); },
         [this] { return !session_->baselineTitles().empty(); }));
+    menu->addSeparator();
+    const auto isIdle = [this] { return session_->devices() && !session_->isSweeping(); };
+    menu->addAction(makeAction(
+        "add-remote", tr("Add a remote &device…"), {}, [this] { askForLauncher(); }, isIdle));
+    const auto forget = [this] {
+        Preferences().setLaunchers({});
+        session_->dropRemoteDevices();
+    };
+    menu->addAction(makeAction("forget-remote", tr("&Forget the remote devices"), {}, forget, isIdle));
 }
 
 void MainWindow::addViewMenu() {

@@ -19,10 +19,13 @@ DevicePicker::DevicePicker(Session& session) {
         clear();
         setPlaceholderText(tr("No OpenCL device"));
         for (const Device& device : session.devices().value_or(std::vector<Device>{})) {
-            addItem(QString("%1 (%2)").arg(qt(device.name), qt(name_of(device.type)).toUpper()));
-            setItemData(device.index, plain_tooltip(device.platform), Qt::ToolTipRole);
+            addItem(QString("%1 (%2)%3")
+                        .arg(qt(device.name), qt(name_of(device.type)).toUpper(),
+                             device.launcher.empty() ? "" : tr(" via %1").arg(qt(device.launcher))));
+            setItemData(count() - 1, plain_tooltip(device.platform), Qt::ToolTipRole);
         }
-        setCurrentIndex(session.device() != nullptr ? session.device()->index : -1);
+        view()->setMinimumWidth(view()->sizeHintForColumn(0) + 30);
+        setCurrentIndex(session.deviceIndex());
     });
 }
 

@@ -16,6 +16,10 @@ public:
     Theme theme() const { return static_cast<Theme>(std::clamp(settings_.value("theme").toInt(), 0, 2)); }
     void setTheme(Theme theme) { settings_.setValue("theme", static_cast<int>(theme)); }
 
+    /// The only place, beside a flag, that a launcher may come from.
+    QStringList launchers() const { return settings_.value("launchers").toStringList(); }
+    void setLaunchers(const QStringList& launchers) { settings_.setValue("launchers", launchers); }
+
     QByteArray geometry() const { return settings_.value("geometry").toByteArray(); }
     QByteArray layout() const { return settings_.value("layout").toByteArray(); }
     void setWindow(const QByteArray& geometry, const QByteArray& layout);

@@ -6,9 +6,11 @@
 
 #include "app/engine/examples.hpp"
 #include "app/gui/drafts.hpp"
+#include "app/gui/preferences.hpp"
 #include "app/plots/style.hpp"
 #include "core/advice/memory_advice.hpp"
 #include "core/base/files.hpp"
+#include "core/base/text.hpp"
 #include "core/experiment/experiment_file.hpp"
 #include "core/hosting/command.hpp"
 
@@ -48,7 +50,7 @@ Session::Session(QObject* parent) : QObject(parent) {
         std::vector<Device> found;
         std::optional<Problem> problem;
         try {
-            found = engine.devices(stop);
+            found = engine.devices({}, stop);
         } catch (const std::exception& error) {
             problem = Problem{.message = fmt::format("Cannot list the devices: {}", error.what())};
         }
@@ -56,6 +58,7 @@ Session::Session(QObject* parent) : QObject(parent) {
             devices_ = found;
             if (problem) setProblem(problem);
             chooseDevice(found.empty() ? -1 : choose_device(found, "").index);
+            for (const QString& launcher : Preferences().launchers()) addRemoteDevices(launcher.toStdString());
         });
     });
 }
@@ -91,6 +94,30 @@ void Session::chooseDevice(int index) {
     emit devicesChanged();
     sweepsIfSound_ = sweepsIfSound_ || isLive_;
     inspect();
+}
+
+void Session::addRemoteDevices(const std::string& launcher, const std::function<void(int)>& added) {
+    remoteJobs_.submit(launcher, [=, this](Engine& /*kept*/, const std::stop_token& stop) {
+        try {
+            // An engine of its own, so that the connection is not held open.
+            const std::vector<Device> found = Engine().devices(launcher, stop);
+            if (found.empty()) throw Error(fmt::format("'{}' reaches no OpenCL device", launcher));
+            post(any_generation, [=, this] {
+                std::vector<Device>& all = devices_.value();
+                const auto first = static_cast<int>(std::ranges::find(all, launcher, &Device::launcher) - all.begin());
+                if (first == std::ssize(all)) all.insert(all.end(), found.begin(), found.end());
+                deviceIndex_ < 0 ? chooseDevice(first) : emit devicesChanged();
+                if (added) added(first);
+            });
+        } catch (const std::exception& error) {
+            post(any_generation, [this, problem = problem_of(error)] { setProblem(problem); });
+        }
+    });
+}
+
+void Session::dropRemoteDevices() {
+    std::erase_if(devices_.value(), [](const Device& each) { return !each.launcher.empty(); });
+    chooseDevice(std::min(deviceIndex_, static_cast<int>(devices_->size()) - 1));
 }
 
 void Session::open(const std::string& path, AfterOpening after) {
@@ -219,8 +246,10 @@ Experiment Session::workingExperiment() const {
 }
 
 std::string Session::command() const {
-    const bool isDefault = device() == nullptr || device() == &choose_device(*devices_, "");
-    return command_for(workingExperiment(), isDefault ? "" : std::to_string(deviceIndex_));
+    if (device() == nullptr) return command_for(workingExperiment(), "");
+    const bool isDefault = device()->launcher.empty() && device() == &choose_device(*devices_, "");
+    return command_for(workingExperiment(), isDefault ? "" : std::to_string(device()->index)) +
+           (device()->launcher.empty() ? "" : " --via " + shell_word(device()->launcher));
 }
 
 void Session::edit(const std::string& setting, const std::function<void(Experiment&)>& change) {
@@ -256,11 +285,11 @@ void Session::inspect() {
     if (!hasExperiment() || !devices_ || (showsSavedReport_ && !isSetupModified())) return;
     if (!unreadableSettings_.empty()) return setProblem(unreadableSettings_.begin()->second);
     const auto wanted = device() != nullptr ? std::optional(*device()) : std::nullopt;
-    if (wanted)
+    if (wanted && wanted->launcher.empty())
         run(
             deviceJobs_, "warm up",
-            [index = deviceIndex_](Engine& engine, const std::stop_token& stop) {
-                engine.warm_up(std::to_string(index), stop);
+            [target = Target(*wanted)](Engine& engine, const std::stop_token& stop) {
+                engine.warm_up(target, stop);
                 return [] {};
             },
             [](const Problem&) {});
@@ -321,7 +350,7 @@ void Session::setReport(SharedReport report) {
     emit reportChanged();
 }
 
-void Session::sweep() {
+void Session::sweep(Devices which) {
     if (!canSweep()) return;
     const bool wasSaved = std::exchange(showsSavedReport_, false);
     const bool wasLive = std::exchange(isLive_, false);
@@ -330,9 +359,16 @@ void Session::sweep() {
     sweepsIfSound_ = false;
     if (inspectSoon_.isActive() || wasSaved || problem_) inspect();
     if (!unreadableSettings_.empty()) return;
-    startMeasuring([experiment = workingExperiment()](Engine& engine, const std::string& device,
-                                                      const SweepListener& show, const std::stop_token& stop) {
-        return engine.sweep({experiment}, device, show, stop);
+    Experiment experiment = experiment_;
+    experiment.edits = documents_.edits();
+    std::vector<Target> targets{*device()};
+    for (const Device& other : *devices_)
+        if (which == Devices::all && &other != device()) targets.emplace_back(other);
+    const bool wasCutOff = measured_ && std::ranges::count(measured_->errors, "connection", &Finding::kind) > 0;
+    startMeasuring([=, earlier = wasCutOff ? measured_ : nullptr](Engine& engine, const Target& /*chosen*/,
+                                                                  const SweepListener& show,
+                                                                  const std::stop_token& stop) {
+        return engine.sweep_each({experiment}, targets, show, stop, earlier.get());
     });
 }
 
@@ -354,7 +390,7 @@ bool Session::canMeasureResidency() const {
 
 void Session::measureResidency() {
     if (!canMeasureResidency()) return;
-    startMeasuring([report = measured_](Engine& engine, const std::string& device, const SweepListener& show,
+    startMeasuring([report = measured_](Engine& engine, const Target& device, const SweepListener& show,
                                         const std::stop_token& stop) {
         return engine.with_residency(*report, device, show, stop);
     });
@@ -364,8 +400,8 @@ void Session::startMeasuring(const Measurement& measure) {
     setProblem({});
     sweepStop_ = run(
         deviceJobs_, "sweep",
-        [this, measure, wanted = std::to_string(deviceIndex_), generation = generation_](Engine& engine,
-                                                                                         const std::stop_token& stop) {
+        [this, measure, wanted = Target(*device()), generation = generation_](Engine& engine,
+                                                                              const std::stop_token& stop) {
             const auto show = [&](const Report& soFar, const Progress& progress) {
                 post(generation, [this, progress, report = std::make_shared<Report>(soFar)] {
                     setReport(report);

@@ -22,7 +22,12 @@ public:
     const Device* device() const;
     /// A saved report's device while that report is shown, and otherwise the chosen one.
     const Device* shownDevice() const { return showsSavedReport_ && report_ ? &report_->device : device(); }
+    /// By its place in `devices`.
     void chooseDevice(int index);
+    int deviceIndex() const { return deviceIndex_; }
+    /// Lists the devices that a launcher reaches, and adds them. `added` is called if there are any.
+    void addRemoteDevices(const std::string& launcher, const std::function<void(int first)>& added = {});
+    void dropRemoteDevices();
 
     enum class AfterOpening : std::uint8_t { wait, sweep };
     /// Opens a kernel, an experiment or a report. If that fails, what was open stays.
@@ -60,8 +65,12 @@ public:
     bool canSweep() const { return hasExperiment() && device() != nullptr && !isSweeping(); }
     bool isSweeping() const { return sweepStop_.has_value(); }
     /// Other work would then spoil the times.
-    bool isTimingThisMachine() const { return isSweeping() && device()->type == DeviceType::cpu; }
-    void sweep();
+    bool isTimingThisMachine() const {
+        return isSweeping() && device() != nullptr && device()->type == DeviceType::cpu;
+    }
+    enum class Devices : std::uint8_t { chosen, all };
+    /// Carries on with a sweep that lost its connection, if nothing has changed since.
+    void sweep(Devices which = Devices::chosen);
     /// Whether each change to the source or the set-up starts a sweep.
     void setLive(bool live);
     bool canMeasureResidency() const;
@@ -131,8 +140,7 @@ private:
     bool attempt(const std::function<void()>& action);
     void setProblem(std::optional<Problem> problem);
     void setReport(SharedReport report);
-    using Measurement =
-        std::function<Report(Engine&, const std::string& device, const SweepListener&, const std::stop_token&)>;
+    using Measurement = std::function<Report(Engine&, const Target&, const SweepListener&, const std::stop_token&)>;
     void startMeasuring(const Measurement& measure);
     void finishSweep();
     /// Runs `action` on the window's thread, unless another file has been opened since `generation`.
@@ -166,6 +174,7 @@ private:
     QTimer inspectSoon_;
     // Last, so that their threads end before anything that they use.
     JobQueue traceJobs_;
+    JobQueue remoteJobs_;
     JobQueue fileJobs_;
     JobQueue deviceJobs_;
 };

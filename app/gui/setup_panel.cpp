@@ -127,6 +127,8 @@ Settings build_settings() {
 Settings check_settings() {
     return {{"reference", "Reference size", "a power of two", "The local size whose output is right.",
              as_text(&Experiment::reference)},
+            {"current", "In use now", "e.g. 64 or driver",
+             "The local size that your program uses, for the verdict to compare with.", as_text(&Experiment::current)},
             {"expected", "Expected", "e.g. out=file(out.npy)", "What an output must hold.",
              as_assignments(&Experiment::expected, "BUFFER=file(PATH)")},
             {"compare", "Compare", "e.g. partial=sum", "For each output: elements, sum, min, max, sorted or ignore.",

@@ -69,6 +69,9 @@ QString VerdictBanner::problemText() const {
     if (const auto& problem = session_.problem()) return as_sentence(problem->message);
     if (const auto& errors = session_.inspection().errors; !errors.empty())
         return tr("The source does not build. %1").arg(qt(to_string(errors[0])));
+    for (const Finding& error :
+         session_.report() && !session_.isSweeping() ? session_.report()->errors : std::vector<Finding>{})
+        if (error.kind == "connection") return as_sentence(error.message) + tr(" Sweep again to carry on from here.");
     const auto& devices = session_.devices();
     return devices && devices->empty() && !session_.report() ? no_device_advice : "";
 }

@@ -42,10 +42,15 @@ Machine::Machine(const Code& code, const Signature& kernel, const Launch& launch
     for (std::size_t i = 0; i < code.arguments.size(); ++i) {
         const BoundArgument& argument = launch.arguments.at(i);
         regions_.emplace_back(argument, kernel.arguments.at(i).in_constant_memory, blobs);
+        const auto owner = argument.same_as.empty()
+                               ? i
+                               : std::ranges::find(launch.arguments, argument.same_as, &BoundArgument::name) -
+                                     launch.arguments.begin();
         for (const auto& [part, slot] : code.arguments[i]) {
             const u64 value =
                 argument.kind == ArgumentKind::sampler ? argument.value.at(0) : value_at(argument.value, part);
-            std::fill_n(row(slot), row_length_, argument.value.empty() ? pointer_to(1 + i) : value);
+            std::fill_n(row(slot), row_length_,
+                        argument.value.empty() ? pointer_to(1 + owner) + argument.same_offset : value);
         }
     }
     for (const Variable& variable : code.variables)

@@ -3,6 +3,7 @@
 #include <array>
 #include <csignal>
 #include <cstring>
+#include <memory>
 #include <mutex>
 #include <poll.h>
 #include <spawn.h>
@@ -26,7 +27,39 @@ void reap_later(pid_t pid) {
     std::erase_if(dying, [](pid_t each) { return ::waitpid(each, nullptr, WNOHANG) != 0; });
 }
 
+pid_t spawn(std::vector<std::string> words, const posix_spawn_file_actions_t* actions, bool own_group) {
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    sigset_t none;
+    sigemptyset(&none);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (own_group ? POSIX_SPAWN_SETPGROUP : 0));
+    std::vector<char*> argv;
+    for (std::string& word : words) argv.push_back(word.data());
+    argv.push_back(nullptr);
+    pid_t pid = -1;
+    const int failure = ::posix_spawnp(&pid, argv[0], actions, &attributes, argv.data(), environ);
+    posix_spawnattr_destroy(&attributes);
+    if (failure != 0) throw Error(fmt::format("cannot start {}: {}", words[0], std::strerror(failure)));
+    return pid;
+}
+
 }  // namespace
+
+int run_attached(const std::vector<std::string>& command, const std::vector<std::string>& variables,
+                 const std::stop_token& stop) {
+    // The shell in the middle keeps env from taking a program's name with an equals sign for a variable.
+    std::vector<std::string> words{"env"};
+    words.insert(words.end(), variables.begin(), variables.end());
+    words.insert(words.end(), {"sh", "-c", R"(exec "$@")", "wgx"});
+    words.insert(words.end(), command.begin(), command.end());
+    const pid_t pid = spawn(words, nullptr, false);
+    const std::stop_callback ending(stop, [pid] { ::kill(pid, SIGTERM); });
+    int status = 0;
+    while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
 
 Process::Process(const std::vector<std::string>& command, bool own_group) : own_group_(own_group) {
     // A socket, unlike a pipe, can be written to without SIGPIPE once the child is dead.
@@ -43,22 +76,9 @@ Process::Process(const std::vector<std::string>& command, bool own_group) : own_
     posix_spawn_file_actions_adddup2(&actions, child_input.get(), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, out.writer.get(), STDOUT_FILENO);
     posix_spawn_file_actions_adddup2(&actions, err.writer.get(), STDERR_FILENO);
-    posix_spawnattr_t attributes;
-    posix_spawnattr_init(&attributes);
-    sigset_t none;
-    sigemptyset(&none);
-    posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | (own_group ? POSIX_SPAWN_SETPGROUP : 0));
-
-    std::vector<std::string> words = command;
-    std::vector<char*> argv;
-    argv.reserve(words.size() + 1);
-    for (std::string& word : words) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    const int failure = ::posix_spawnp(&pid_, argv[0], &actions, &attributes, argv.data(), environ);
-    posix_spawn_file_actions_destroy(&actions);
-    posix_spawnattr_destroy(&attributes);
-    if (failure != 0) throw Error(fmt::format("cannot start {}: {}", command[0], std::strerror(failure)));
+    const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> cleanup(
+        &actions, posix_spawn_file_actions_destroy);
+    pid_ = spawn(command, &actions, own_group);
 
     output_ = std::move(out.reader);
     errors_ = std::move(err.reader);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <stop_token>
 #include <string>
 #include <sys/types.h>
 #include <vector>
@@ -47,5 +48,10 @@ private:
     std::string unsent_;
     std::size_t sent_ = 0;
 };
+
+/// Runs a program on our own standard streams, with these further "NAME=VALUE" variables. Stopping sends it SIGTERM.
+/// Gives its exit status, or 128 and the signal that ended it.
+int run_attached(const std::vector<std::string>& command, const std::vector<std::string>& variables,
+                 const std::stop_token& stop);
 
 }  // namespace wgx

@@ -46,6 +46,8 @@ struct Device {
     std::string architecture;
     /// The warp or wavefront width, where an extension tells it.
     std::optional<i64> warp_size;
+    /// What reaches its machine, or nothing for this one. It is a command, so no file may ever supply it.
+    std::string launcher;
 
     WGX_FIELDS(index, name, vendor, platform, version, language_version, driver_version, type, compute_units, clock_mhz,
                max_work_group_size, max_work_item_sizes, non_uniform_groups, local_memory_bytes, dedicated_local_memory,

@@ -7,6 +7,20 @@
 #include "core/experiment/data_file.hpp"
 
 namespace wgx {
+namespace {
+
+/// The owner's memory is the one that is restored and checked, whichever name the kernel writes it by.
+void join_with_owner(BoundArgument& alias, Launch& launch) {
+    const auto owner = std::ranges::find(launch.arguments, alias.same_as, &BoundArgument::name);
+    if (owner == launch.arguments.end() || owner->kind != ArgumentKind::buffer || !owner->has_memory())
+        throw InputError("{} is not a buffer with memory of its own", alias.same_as);
+    if (alias.same_offset < 0 || alias.same_offset >= owner->contents.bytes())
+        throw InputError("byte {} is outside {}", alias.same_offset, alias.same_as);
+    owner->written = std::exchange(alias.written, false) || owner->written;
+    owner->affects_time = true;
+}
+
+}  // namespace
 
 std::string to_string(const Configuration& configuration) {
     std::string text = configuration.local ? to_string(*configuration.local) : "driver's choice";
@@ -133,6 +147,14 @@ Program Binder::program() {
             macros[name] = equals == std::string::npos ? "1" : expand_braces(define.substr(equals + 1));
         });
     for (const auto& [name, text] : macros) program.macros += fmt::format("#define {} {}\n", name, text);
+    // As macros, an offset means the same to the driver, the analyzer and the user's own host code.
+    if (std::vector<i64> offset = experiment_.offset; !offset.empty()) {
+        offset.resize(3);
+        program.macros += fmt::format(
+            "#define get_global_offset(axis) ((size_t)((axis) == 0 ? {} : (axis) == 1 ? {} : (axis) == 2 ? {} : 0))\n"
+            "#define get_global_id(axis) (get_global_id(axis) + get_global_offset(axis))\n",
+            offset[0], offset[1], offset[2]);
+    }
     return program;
 }
 
@@ -156,6 +178,9 @@ BoundArgument Binder::argument(const Argument& argument) {
 Launch Binder::launch() {
     Launch launch{.program = program(), .kernel = kernel_.name, .global = global(), .local = configuration_.local};
     for (const Argument& each : kernel_.arguments) launch.arguments.push_back(argument(each));
+    for (BoundArgument& each : launch.arguments)
+        if (!each.same_as.empty())
+            blaming("arg:" + each.name, "argument " + each.name, [&] { join_with_owner(each, launch); });
     return launch;
 }
 

@@ -55,6 +55,11 @@ void validate(const Experiment& experiment) {
         for (const std::string& size : experiment.local)
             if (size != "driver") parse_extent(size);
     });
+    blaming("current", "current size", [&] {
+        if (!experiment.current.empty() && experiment.current != "driver") parse_extent(experiment.current);
+    });
+    if (experiment.offset.size() > 3 || std::ranges::any_of(experiment.offset, [](i64 each) { return each < 0; }))
+        blaming("offset", "offset", [] { throw InputError("give up to three whole numbers, none negative"); });
     blaming("reference", "reference", [&] {
         if (!experiment.reference.empty()) parse_extent(experiment.reference);
     });

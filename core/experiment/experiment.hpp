@@ -44,6 +44,10 @@ struct Experiment {
     std::string gpu_global;
     /// Further problem sizes, to see whether the winner holds. "*4" and "/4" scale each axis.
     std::vector<std::string> other_globals;
+    /// The global offset, an axis at a time. Empty for none.
+    std::vector<i64> offset;
+    /// The size that the user's program uses now, or "driver". The verdict compares with it.
+    std::string current;
     /// Sizes, and "driver" for the driver's own choice. Empty for the default set.
     std::vector<std::string> local;
     Padding padding = Padding::automatic;
@@ -74,9 +78,10 @@ struct Experiment {
     /// Empties the device's caches before each launch.
     bool cold_cache = false;
 
-    WGX_FIELDS(folder, source, before, after, kernels, title, description, global, gpu_global, other_globals, local,
-               padding, parameters, where, arguments, seed, defines, include_folders, options, reference, compare,
-               expected, tolerance, timeout_seconds, allow_races, budget_seconds, thorough, cold_cache)
+    WGX_FIELDS(folder, source, before, after, kernels, title, description, global, gpu_global, other_globals, offset,
+               current, local, padding, parameters, where, arguments, seed, defines, include_folders, options,
+               reference, compare, expected, tolerance, timeout_seconds, allow_races, budget_seconds, thorough,
+               cold_cache)
     bool operator==(const Experiment&) const = default;
 
     /// `path` as seen from the current folder.

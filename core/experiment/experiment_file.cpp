@@ -27,6 +27,8 @@ void for_each_setting(E& experiment, Visit visit) {
     visit("global", experiment.global);
     visit("gpu_global", experiment.gpu_global);
     visit("other_globals", experiment.other_globals);
+    visit("offset", experiment.offset);
+    visit("current", experiment.current);
     visit("local", experiment.local);
     visit("pad", experiment.padding);
     visit("where", experiment.where);

@@ -97,9 +97,12 @@ struct BoundArgument {
     bool written = false;
     /// Whether what an earlier launch left in it can change a launch's time.
     bool affects_time = true;
+    /// A buffer with no memory of its own: it starts so many bytes into that of this other argument.
+    std::string same_as;
+    i64 same_offset = 0;
 
-    WGX_FIELDS(name, kind, value, contents, image, written, affects_time)
-    bool has_memory() const { return kind == ArgumentKind::buffer || kind == ArgumentKind::image; }
+    WGX_FIELDS(name, kind, value, contents, image, written, affects_time, same_as, same_offset)
+    bool has_memory() const { return (kind == ArgumentKind::buffer && same_as.empty()) || kind == ArgumentKind::image; }
 };
 
 /// One launch with nothing left to work out.

@@ -173,6 +173,17 @@ void bind_image(const Argument& argument, const SpecCall& call, const SpecContex
     bound.image = shape;
 }
 
+Bytes bytes_from(const SpecCall& call, const Layout& layout) {
+    call.require_operands(1, 1, "bytes(HEX)");
+    const std::string_view digits = call.operands[0];
+    Bytes bytes;
+    for (std::size_t i = 0; i + 1 < digits.size(); i += 2)
+        if (const auto byte = parse_number<std::uint8_t>(digits.substr(i, 2), 16)) bytes.push_back(*byte);
+    if (std::ssize(bytes) != layout.size || digits.size() != 2 * bytes.size())
+        throw InputError("it takes {} hexadecimal digits", 2 * layout.size);
+    return bytes;
+}
+
 std::uint8_t sampler_bits(const SpecCall& call) {
     const std::map<std::string, unsigned> words{{"nearest", 0},
                                                 {"linear", SamplerBits::linear},
@@ -241,9 +252,21 @@ BoundArgument bind_spec(const Argument& argument, const std::string& spec, const
         case ArgumentKind::value:
             require_form(
                 !contains_word("zeros fill ramp random file local members", call.name.empty() ? "?" : call.name));
-            bound.value = encode_value(argument.layout, trim(spec), context.lookup);
+            bound.value = call.name == "bytes" ? bytes_from(call, argument.layout)
+                                               : encode_value(argument.layout, trim(spec), context.lookup);
             break;
-        case ArgumentKind::buffer: bound.contents = bind_contents(argument.layout, spec, context); break;
+        case ArgumentKind::buffer:
+            if (trim(spec) == "null") return {.name = argument.name, .value = Bytes(sizeof(void*))};
+            if (call.name == "same") {
+                call.require_operands(1, 2, "same(NAME) or same(NAME, BYTES)");
+                bound.same_as = call.operands[0];
+                bound.same_offset =
+                    call.operands.size() > 1 ? as_integer(evaluate(call.operands[1], context.lookup)) : 0;
+                bound.contents.layout = argument.layout;
+            } else {
+                bound.contents = bind_contents(argument.layout, spec, context);
+            }
+            break;
         case ArgumentKind::local:
             if (call.name != "local")
                 throw InputError(

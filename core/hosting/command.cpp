@@ -35,6 +35,8 @@ std::string command_for(const Experiment& written, const std::string& device) {
     add_each("--kernel", experiment.kernels);
     add("--global", experiment.global);
     add_each("--other-global", experiment.other_globals);
+    add("--offset", fmt::to_string(fmt::join(experiment.offset, ",")));
+    add("--current", experiment.current);
     add("--local", join(experiment.local, ","));
     if (experiment.padding != defaults.padding) add("--pad", name_of(experiment.padding));
     add_texts("--arg", experiment.arguments);

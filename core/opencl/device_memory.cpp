@@ -154,9 +154,17 @@ ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, cons
         handle_ = create_image(queue, *argument.image);
         load_image();
     } else {
-        const cl_buffer_region region{GuardedBuffer::guard_bytes, static_cast<std::size_t>(live_.content_bytes())};
-        handle_ = cl::Buffer(live_.whole()).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+        handle_ = handle_from(0);
     }
+}
+
+const cl::Memory& ArgumentMemory::handle_from(i64 offset) {
+    const cl_buffer_region region{static_cast<std::size_t>(GuardedBuffer::guard_bytes + offset),
+                                  static_cast<std::size_t>(live_.content_bytes() - offset)};
+    if (!tails_.contains(offset))
+        tails_[offset] =
+            cl::Buffer(live_.whole()).createSubBuffer(CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    return tails_[offset];
 }
 
 bool ArgumentMemory::holds(const BoundArgument& argument) const {

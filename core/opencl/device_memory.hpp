@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <span>
 
@@ -71,6 +72,9 @@ public:
     bool holds(const BoundArgument& argument) const;
     const cl::Memory& handle() const { return handle_; }
 
+    /// The same memory, from `offset` bytes in.
+    const cl::Memory& handle_from(i64 offset);
+
     /// Queues a copy that undoes the last launch's writes.
     void restore();
     /// What the last launch left.
@@ -84,6 +88,7 @@ private:
     GuardedBuffer live_;
     std::optional<GuardedBuffer> pristine_;
     cl::Memory handle_;
+    std::map<i64, cl::Memory> tails_;
 };
 
 }  // namespace wgx

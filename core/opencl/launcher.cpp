@@ -76,6 +76,8 @@ cl::Kernel& Launcher::prepare(const Launch& launch) {
         const BoundArgument& argument = launch.arguments[index];
         if (argument.has_memory()) {
             kernel.setArg(index, memories_.at(argument.name).handle());
+        } else if (!argument.same_as.empty()) {
+            kernel.setArg(index, memories_.at(argument.same_as).handle_from(argument.same_offset));
         } else if (argument.kind == ArgumentKind::local) {
             kernel.setArg(index, cl::Local(argument.contents.bytes()));
         } else if (argument.kind == ArgumentKind::sampler) {

@@ -143,8 +143,9 @@ Programs::Entry& Programs::entry(const Program& program) {
 
 Prepared Programs::prepare(const Prepare& request) {
     const Deadline deadline(request.seconds);
-    use_source(request.source);
-    Prepare left = request;
+    if (!request.source.empty()) use_source(request.source);
+    if (request.programs.at(0).source != source_id_) return {};
+    Prepare left{source_, request.programs, request.seconds};
     std::erase_if(left.programs, [&](const Program& each) { return entries_.contains(each); });
     std::atomic<std::size_t> next = 0;
     std::future<void> elsewhere;

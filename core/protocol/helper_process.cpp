@@ -13,6 +13,10 @@ constexpr double preparation_seconds = 300;
 /// Restoring large buffers happens inside a launch's time.
 constexpr double launch_grace_seconds = 0.25;
 
+std::string last_line_of(const std::string& text) {
+    return split(trim(text), '\n').back().substr(0, 300);
+}
+
 /// With WGX_TIMELINE set, shows where a job's time goes.
 void log_request(const std::string& role, const Message& request, const Stopwatch& waiting) {
     static const bool is_wanted = std::getenv("WGX_TIMELINE") != nullptr;
@@ -37,8 +41,32 @@ void HelperProcess::start() {
     // One that died while idle is no fault of the next request.
     if (process_ && !process_->exchange({})) discard();
     if (process_) return;
-    process_ = std::make_unique<Process>(command_.empty() ? std::vector{helper_path(role_)} : command_, true);
     is_new_ = true;
+    if (!launcher_.empty()) return connect();
+    process_ = std::make_unique<Process>(command_.empty() ? std::vector{helper_path(role_)} : command_, true);
+}
+
+void HelperProcess::set_launcher(const std::string& launcher) {
+    if (std::exchange(launcher_, launcher) != launcher) discard();
+}
+
+/// Nothing is sent until the worker has spoken, as the shell that starts it would read it. A queue may take any time.
+void HelperProcess::connect() {
+    // It stays in our process group, so that ssh can ask on the terminal for what it needs.
+    auto process = std::make_unique<Process>(launcher_command(launcher_), false);
+    if (!names_worker(launcher_)) process->send(worker_script(helper_path(role_)));
+    const std::string hello = encode(Hello{});
+    const std::string greeting = hello.substr(0, hello.size() - 1);
+    while (process->output.find(greeting, sizeof(u64)) == std::string::npos) {
+        if (stop_.stop_requested()) throw Cancelled();
+        if (process->exchange(stop_check_interval)) continue;
+        process->finish();
+        throw ConnectionLost(
+            fmt::format("'{}' did not start the worker: {}", launcher_, last_line_of(process->errors)));
+    }
+    // A login may print a banner first.
+    process->output.erase(0, process->output.find(greeting, sizeof(u64)) - sizeof(u64));
+    process_ = std::move(process);
 }
 
 void HelperProcess::discard() {
@@ -54,7 +82,11 @@ void HelperProcess::send_frame(std::string_view bytes) {
 
 void HelperProcess::report_death() {
     const std::string ending = process_->finish();
-    const std::string last_words = split(trim(process_->errors), '\n').back().substr(0, 300);
+    const std::string last_words = last_line_of(process_->errors);
+    if (!launcher_.empty() && !names_worker(launcher_) &&
+        process_->errors.find(worker_death_notice) == std::string::npos)
+        throw ConnectionLost(fmt::format("the connection through '{}' was lost{}{}", launcher_,
+                                         last_words.empty() ? "" : ": ", last_words));
     throw HelperLost(false, fmt::format("the {} ended with {}{}{}", role_, ending.empty() ? "no reply" : ending,
                                         last_words.empty() ? "" : ": ", last_words));
 }
@@ -104,8 +136,8 @@ Message HelperProcess::await_reply(double launch_seconds) {
             Message message = decode(*frame);
             if (const auto* const hello = std::get_if<Hello>(&message)) {
                 if (hello->version != protocol_version)
-                    throw Error(fmt::format("the {} speaks protocol {}, not {}; install matching versions", role_,
-                                            hello->version, protocol_version));
+                    throw ConnectionLost(fmt::format("the {} speaks protocol {}, not {}; install matching versions",
+                                                     role_, hello->version, protocol_version));
             } else if (const auto* const need = std::get_if<NeedBlob>(&message)) {
                 send_frame(blobs_->read(need->id, need->offset, need->length));
             } else if (std::holds_alternative<Started>(message)) {

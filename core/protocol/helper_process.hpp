@@ -5,6 +5,7 @@
 
 #include "core/base/process.hpp"
 #include "core/protocol/helper.hpp"
+#include "core/protocol/remote.hpp"
 
 namespace wgx {
 
@@ -17,6 +18,9 @@ public:
 
     /// Sets what the requests of the next job draw on, and what cancels them.
     void begin_job(const BlobStore& blobs, std::stop_token stop);
+
+    /// Later processes are started through this, if it is not empty.
+    void set_launcher(const std::string& launcher);
 
     /// Starts the process now, so that it loads while we do something else.
     void start();
@@ -32,12 +36,14 @@ private:
     Message exchange(const Message& request, double launch_seconds) override;
     void send(const Message& request);
     void await_told();
+    void connect();
     Message await_reply(double launch_seconds);
     void send_frame(std::string_view bytes);
     [[noreturn]] void report_death();
 
     std::string role_;
     std::vector<std::string> command_;
+    std::string launcher_;
     std::unique_ptr<Process> process_;
     bool is_new_ = false;
     /// Requests whose replies are still to come, and will be ignored.

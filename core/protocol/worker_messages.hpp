@@ -49,7 +49,7 @@ struct Prepared {
 };
 
 /// Builds programs that will be needed, in several processes where that is faster. It holds the source itself, so that
-/// the front end need not listen meanwhile.
+/// the front end need not listen meanwhile; unless that has been sent before.
 struct Prepare {
     using Reply = Prepared;
     std::string source;

@@ -18,6 +18,10 @@ std::string to_json_text(const DevicesReport& report) {
     return json_text(report);
 }
 
+std::string to_json_text(const CaptureReport& report) {
+    return json_text(report);
+}
+
 std::string to_json_text(const InspectReport& report) {
     return json_text(report);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/report/capture_report.hpp"
 #include "core/report/occupancy_report.hpp"
 #include "core/report/trace_report.hpp"
 
@@ -32,6 +33,9 @@ struct InspectReport {
 
 std::string to_json_text(const Report& report);
 std::string to_json_text(const DevicesReport& report);
+std::string to_json_text(const CaptureReport& report);
+/// The Open Autotuning Results Schema, version 1.0.0. The driver's choice is a block size of 0.
+std::string to_t4_text(const Report& report);
 std::string to_json_text(const InspectReport& report);
 
 /// The first trace is at the top level, and any others under "beside". Recordings are left out.

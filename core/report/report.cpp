@@ -84,7 +84,14 @@ std::string holding_text(const Report& report, const KernelResults& kernel) {
 
 std::string winner_text(const Report& report, const KernelResults& kernel, const Result& best) {
     std::vector<std::string> gains;
-    if (const Result* const baseline = baseline_of(kernel); baseline != nullptr && best.local)
+    const auto current = std::ranges::find_if(
+        kernel.results, [](const Result& each) { return each.is_current && each.status == Status::ok; });
+    if (current != kernel.results.end()) {
+        const std::string own = fmt::format("what your program uses ({})", to_string(current->configuration()));
+        gains.push_back(best.is_current           ? "which is what your program uses"
+                        : current->tied_with_best ? "as fast as " + own
+                                                  : times_faster(time_of(*current) / time_of(best)) + " than " + own);
+    } else if (const Result* const baseline = baseline_of(kernel); baseline != nullptr && best.local)
         gains.push_back(baseline->tied_with_best
                             ? "as fast as the driver's choice"
                             : (baseline->predicted ? "a predicted " : "") +
@@ -144,7 +151,9 @@ std::string model_heading(const Finding& finding) {
         finding.modelled_for);
 }
 
-std::string verdict_of(const Report& report) {
+namespace {
+
+std::string verdict_on_one_device(const Report& report) {
     if (const KernelResults* const kernel = fastest_kernel(report))
         return (report.stopped ? "Stopped early. " : "") + winner_text(report, *kernel, kernel->best.value()) +
                holding_text(report, *kernel) + (report.stopped ? "" : coverage_text(report));
@@ -153,6 +162,21 @@ std::string verdict_of(const Report& report) {
         return (report.errors[0].kind == "set-up" ? "Nothing was swept: " : "The source does not build: ") +
                to_string(report.errors[0]);
     return report.kernels.empty() ? "Nothing was swept." : no_winner_text(report.kernels[0]);
+}
+
+}  // namespace
+
+std::string verdict_of(const Report& report) {
+    if (report.other_devices.empty()) return verdict_on_one_device(report);
+    std::vector<std::string> lines{fmt::format("{}: {}", report.device.name, verdict_on_one_device(report))};
+    for (const Report& other : report.other_devices)
+        lines.push_back(fmt::format("{}: {}", other.device.name, verdict_on_one_device(other)));
+    for (const PortableChoice& choice : report.portable)
+        lines.push_back(fmt::format("One size for {} on all of them: {}, at worst {} slower than a device's own best.",
+                                    choice.kernel, to_string(Configuration{choice.local, choice.parameters}),
+                                    factor_text(choice.worst_slowdown)));
+    if (report.portable.empty()) lines.emplace_back("No one size is right on all of them.");
+    return join(lines, "\n");
 }
 
 std::string method_of(const KernelResults& kernel) {

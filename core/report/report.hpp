@@ -7,13 +7,26 @@ namespace wgx {
 
 inline constexpr int report_format = 1;
 
+/// The one configuration of a kernel to use on every device of a sweep.
+struct PortableChoice {
+    std::string kernel;
+    Extent local;
+    Parameters parameters;
+    /// Its time over the best, on the device where that is greatest.
+    double worst_slowdown = 1;
+
+    WGX_FIELDS(kernel, local, parameters, worst_slowdown)
+};
+
 /// All that a sweep found, as plain values. Every view and export is made from this alone.
 struct Report {
     int format = report_format;
     std::string verdict;
     Device device;
-    /// The user stopped the sweep before its end.
+    /// The user stopped the sweep before its end, or the connection was lost.
     bool stopped = false;
+    /// Some rows are from an earlier sweep that was stopped.
+    bool is_resumed = false;
     std::vector<KernelResults> kernels;
     /// Why a source, or a kernel of it, was not swept at all.
     std::vector<Finding> errors;
@@ -21,7 +34,12 @@ struct Report {
     /// The text of every source file, as it was swept.
     std::map<std::string, std::string> sources;
 
-    WGX_FIELDS(format, verdict, device, stopped, kernels, errors, experiments, sources)
+    /// The same sweep on each further device.
+    std::vector<Report> other_devices;
+    std::vector<PortableChoice> portable;
+
+    WGX_FIELDS(format, verdict, device, stopped, is_resumed, kernels, errors, experiments, sources, other_devices,
+               portable)
 };
 
 /// The kernel whose best time is the least, if any has a winner.

@@ -59,6 +59,7 @@ Cell slowdown_cell(const Row& row) {
 Cell note_cell(const Row& row) {
     std::vector<std::string> notes;
     if (row.result.tied_with_best) notes.emplace_back(row.kernel.is_best(row.result) ? "best" : "tied with the best");
+    if (row.result.is_current) notes.emplace_back("what your program uses");
     if (row.result.padded) notes.push_back("padded to " + to_string(row.result.global));
     if (row.result.above_reported_limit && row.result.median_ns) notes.emplace_back("above the reported limit");
     if (!row.result.reason.empty()) notes.push_back(row.result.reason);
@@ -131,6 +132,17 @@ Table results_table(std::span<const KernelResults> kernels) {
             for (const ResultColumn& each : result_columns())
                 cells.push_back(each.cell({kernel, result, shows_problem}));
         }
+    return table;
+}
+
+Table results_table(const Report& report) {
+    Table table = results_table(report.kernels);
+    if (report.other_devices.empty()) return table;
+    table.columns.push_back({"device", "Device"});
+    for (auto& row : table.rows) row.push_back(text_cell(report.device.name));
+    for (const Report& other : report.other_devices)
+        for (const auto& row : results_table(other.kernels).rows)
+            table.rows.emplace_back(row).push_back(text_cell(other.device.name));
     return table;
 }
 

@@ -67,6 +67,8 @@ struct Result {
     /// The median is not measured, but scaled up from pilots: launches of a part of the groups.
     bool predicted = false;
     bool tied_with_best = false;
+    /// The user's program uses it now.
+    bool is_current = false;
 
     /// Larger than CL_KERNEL_WORK_GROUP_SIZE, which NVIDIA's driver understates.
     bool above_reported_limit = false;
@@ -77,8 +79,8 @@ struct Result {
     std::optional<Residency> residency;
 
     WGX_FIELDS(local, parameters, global, padded, needs_padding, driver_local, groups, status, reason, median_ns,
-               low_ns, high_ns, min_ns, max_ns, samples, predicted, tied_with_best, above_reported_limit, local_memory,
-               registers, spill_bytes, occupancy, residency)
+               low_ns, high_ns, min_ns, max_ns, samples, predicted, tied_with_best, is_current, above_reported_limit,
+               local_memory, registers, spill_bytes, occupancy, residency)
     Configuration configuration() const { return {local, parameters}; }
     const std::optional<Extent>& known_local() const { return local ? local : driver_local; }
 };

@@ -36,7 +36,8 @@ public:
         if (!drift || is_out_of_time()) return {reason, drift};
 
         for (Entrant& entrant : entrants_)
-            if (entrant.first_ns) entrant = {entrant.estimate(), entrant.preference, entrant.is_baseline};
+            if (entrant.first_ns)
+                entrant = {entrant.estimate(), entrant.preference, entrant.is_baseline, entrant.is_compared};
         run_round(within(std::exp(2 * std::abs(*drift)) * 1.1));
         run_heats();
         return {run_final(), drift};
@@ -146,9 +147,9 @@ private:
     }
 
     StopReason run_final() {
-        // The verdict compares the winner with the baseline, which should not rest on a first launch.
-        run_round(
-            ranking().fastest_first([](const Entrant& each) { return each.is_baseline && each.samples.empty(); }));
+        for (int round = 0; round < 2; ++round)
+            run_round(ranking().fastest_first(
+                [](const Entrant& each) { return each.is_compared && each.samples.size() < 2; }));
         const Indices finalists = choose_finalists();
         before_final_.clear();
         for (const std::size_t i : finalists) before_final_[i] = entrants_[i];

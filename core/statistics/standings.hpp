@@ -16,6 +16,8 @@ struct Entrant {
     double preference = 0;
     /// Is measured for comparison, and wins only if it is clearly the fastest.
     bool is_baseline = false;
+    /// The verdict compares with it, so its time should not rest on a first launch.
+    bool is_compared = false;
     std::vector<double> samples;
     /// Its samples were taken afresh after the finalists were chosen, so they owe nothing to luck.
     bool is_finalist = false;

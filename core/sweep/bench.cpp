@@ -28,7 +28,10 @@ const Built& Bench::build(const Program& program) {
 void Bench::build_ahead(const std::vector<Program>& programs, double seconds) {
     if (!will_launch || std::ranges::all_of(programs, [&](const Program& each) { return built_.contains(each); }))
         return;
-    worker.tell(Prepare{blobs.read(programs[0].source, 0, std::numeric_limits<i64>::max()), programs, seconds});
+    const std::pair delivery(programs[0].source, worker.generation());
+    const bool is_known = std::exchange(delivered_source_, delivery) == delivery;
+    worker.tell(
+        Prepare{is_known ? "" : blobs.read(delivery.first, 0, std::numeric_limits<i64>::max()), programs, seconds});
 }
 
 void Bench::note(const Timed& timed) {

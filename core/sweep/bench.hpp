@@ -55,6 +55,8 @@ public:
 private:
     void note(const Timed& timed);
 
+    /// The last source that the worker was sent, and its generation then.
+    std::pair<BlobId, u64> delivered_source_;
     TimingMode mode_;
     ClockCheck clock_;
     std::string timer_fault_;

@@ -98,6 +98,7 @@ void bind_launch(const KernelSetup& setup, const Configuration& configuration, c
     // On a CPU even an addition is slow once values have decayed to subnormals.
     const auto is_reread = [](const Argument& each) { return each.written && each.read; };
     if (device.type != DeviceType::cpu && std::ranges::any_of(kernel.arguments, is_reread) &&
+        std::ranges::all_of(trial.launch.arguments, [](const BoundArgument& each) { return each.same_as.empty(); }) &&
         !bench.uses(program, kernel.name).value_or(KernelUses{}).outputs_steer_work)
         for (BoundArgument& argument : trial.launch.arguments) argument.affects_time = false;
     result.local_memory = local_memory_of(kernel, trial.launch);
@@ -147,6 +148,8 @@ void Trial::refuse_padding(const std::string& why) {
 std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& bench) {
     auto sizes = listed_local_sizes(setup.experiment, setup.global.dimensions);
     if (sizes.empty()) sizes = default_sizes(setup, bench.device.value(), bench);
+    if (const auto current = setup.current(); current && std::ranges::count(sizes, current->local) == 0)
+        sizes.push_back(current->local);
     const std::vector<Parameters> combinations = parameter_combinations(setup.experiment);
     if (const i64 count = std::ssize(sizes) * std::ssize(combinations); count > max_configurations)
         throw InputError("{} configurations are more than the limit of {}; list fewer sizes or values", count,
@@ -163,6 +166,7 @@ std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& 
 Trial plan_trial(const KernelSetup& setup, const Configuration& configuration, Bench& bench) {
     Trial trial{
         .result = {.local = configuration.local, .parameters = configuration.parameters, .global = setup.global}};
+    trial.result.is_current = setup.current() == configuration;
     attempt(trial, [&] { bind_launch(setup, configuration, bench.device.value(), bench, trial); });
     return trial;
 }

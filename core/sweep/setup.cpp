@@ -239,6 +239,12 @@ std::vector<ArgumentSetup> KernelSetup::arguments() const {
     return setups;
 }
 
+std::optional<Configuration> KernelSetup::current() const {
+    if (experiment.current.empty()) return std::nullopt;
+    return Configuration{listed_local_sizes({.local = {experiment.current}}, global.dimensions).at(0),
+                         nominal.parameters};
+}
+
 bool KernelSetup::macros_follow_local_size() const {
     return needs_local_size(*this, &Binder::program);
 }

@@ -43,12 +43,16 @@ struct KernelSetup {
     /// How many of the source's kernels are being swept with this problem size, this one included.
     i64 alike_kernels = 1;
     bool is_other_global = false;
+    /// The times of the configurations that an interrupted sweep of the same found right.
+    std::map<Configuration, double> resumed_times;
 
     Binder binder(const Configuration& configuration) const {
         return {experiment, *materials, signature, configuration};
     }
     std::vector<ArgumentSetup> arguments() const;
     Guess guess_for(const std::string& name) const { return guesses.contains(name) ? guesses.at(name) : Guess{}; }
+    /// What the user's program uses now, if the experiment says.
+    std::optional<Configuration> current() const;
     bool macros_follow_local_size() const;
     bool problem_follows_local_size() const;
 

@@ -166,6 +166,9 @@ private:
             CheckedTrial& trial = trials_[i];
             ++reached_;
             if (!trial.is_viable() || trial.checked) continue;
+            if (const auto earlier = setup_.resumed_times.find(trial.result.configuration());
+                earlier != setup_.resumed_times.end() && verifier_.adopt(trial, earlier->second))
+                continue;
             if (bench_.take_has_compiled() && !std::exchange(is_specialised, true)) specialise_from(i);
             report("Checking", trial);
             if (pilot_.rules_out(trial)) continue;
@@ -196,7 +199,8 @@ private:
             if (result.status != Status::ok || trial.hidden || !trial.checked) {
                 field[i] = {};
             } else if (!field[i].first_ns) {
-                field[i] = {trial.checked->time_ns(), preference_of(result), !result.local};
+                field[i] = {trial.checked->time_ns(), preference_of(result), !result.local,
+                            !result.local || result.is_current};
             }
         }
         return field;
@@ -204,6 +208,7 @@ private:
 
     /// No two are equal, so that the choice among tied configurations never falls to chance.
     static double preference_of(const Result& result) {
+        if (result.is_current) return -1;
         double unusual = result.local ? unusualness(*result.local) + (result.padded ? 0.5 : 0) : 0;
         for (const auto& [name, value] : result.parameters)
             unusual += 0.01 * std::asinh(std::abs(static_cast<double>(value)));

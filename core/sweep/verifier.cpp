@@ -162,15 +162,24 @@ CheckedTrial& Verifier::add_hidden(const Configuration& configuration) {
     return trial;
 }
 
+bool Verifier::must_settle() const {
+    return std::ranges::any_of(setup_.signature.arguments,
+                               [&](const Argument& each) { return comparisons_for({.name = each.name}).size() > 1; });
+}
+
+bool Verifier::adopt(CheckedTrial& trial, double time_ns) const {
+    if (reference_ == nullptr || (is_witness(trial) && must_settle())) return false;
+    trial.checked.emplace().timed.times_ns = {std::vector{time_ns}};
+    return true;
+}
+
 void Verifier::add_hidden_witnesses() {
     constexpr int most_attempts = 12;
-    const bool must_settle = std::ranges::any_of(setup_.signature.arguments, [&](const Argument& argument) {
-        return comparisons_for({.name = argument.name}).size() > 1;
-    });
     // One power of two would only be checked against itself, which matters once there is a choice to make.
     const bool may_assume_a_size =
         (!setup_.uses || setup_.uses->sees_groups) && !setup_.written_for && !setup_.signature.required_local;
-    const bool needs_two = must_settle || (may_assume_a_size && std::ranges::count_if(trials_, &Trial::is_viable) > 1);
+    const bool needs_two =
+        must_settle() || (may_assume_a_size && std::ranges::count_if(trials_, &Trial::is_viable) > 1);
     std::set<std::optional<Extent>> witnesses;
     for (const Trial& trial : trials_)
         if (trial.is_viable() && is_witness(trial)) witnesses.insert(trial.result.local);

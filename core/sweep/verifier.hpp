@@ -36,6 +36,9 @@ public:
     /// Launches a trial and compares its outputs. A launch that fails sets the trial's status.
     void check(CheckedTrial& trial, Purpose purpose = Purpose::comparison);
 
+    /// Takes an earlier sweep's word that a trial is right, unless it is needed to settle how outputs are compared.
+    bool adopt(CheckedTrial& trial, double time_ns) const;
+
     /// The outputs of a trial that was checked for them, less those that are not compared.
     std::map<std::string, Fingerprint> fingerprints_of(const CheckedTrial& trial) const;
 
@@ -51,6 +54,7 @@ private:
 
     std::vector<OutputRule> rules_for(const Trial& trial) const;
     std::vector<Comparison> comparisons_for(const BoundArgument& output) const;
+    bool must_settle() const;
     bool is_expected(const std::string& buffer) const;
     bool is_witness(const Trial& trial) const;
     std::vector<CheckedTrial*> reference_candidates();

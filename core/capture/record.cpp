@@ -1,0 +1,85 @@
+#include "core/capture/record.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "core/base/json.hpp"
+#include "core/experiment/source.hpp"
+
+namespace wgx {
+namespace {
+
+namespace fs = std::filesystem;
+
+void make_private_folder(const fs::path& folder) {
+    if (std::error_code absent; fs::exists(folder, absent)) return;
+    make_private_folder(folder.parent_path());
+    ::mkdir(folder.c_str(), 0700);
+}
+
+/// Blanks separate options, except within double quotes.
+std::vector<std::string> option_words(const std::string& options) {
+    std::vector<std::string> words(1);
+    bool is_quoted = false;
+    for (const char c : options) {
+        if (c == '"') is_quoted = !is_quoted;
+        if (std::isspace(static_cast<unsigned char>(c)) != 0 && !is_quoted) {
+            words.emplace_back();
+        } else if (c != '"') {
+            words.back() += c;
+        }
+    }
+    std::erase(words, "");
+    return words;
+}
+
+}  // namespace
+
+void write_private_file(const std::string& path, std::string_view contents, bool appends) {
+    make_private_folder(fs::path(path).parent_path());
+    const Descriptor file(::open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC | (appends ? O_APPEND : O_TRUNC), 0600));
+    if (!file || !write_all(file.get(), contents)) throw InputError("cannot write {}: {}", path, last_system_error());
+}
+
+void save_record(const RecordedLaunch& launch, const std::string& folder) {
+    write_private_file(folder + "/launch.json", json_text(launch));
+}
+
+std::optional<RecordedLaunch> load_record(const std::string& folder) {
+    try {
+        return Json::parse(read_file(folder + "/launch.json", 1 << 24)).get<RecordedLaunch>();
+    } catch (const std::exception&) {
+        return std::nullopt;
+    }
+}
+
+void record_source(const std::string& source, const std::string& options, const std::string& folder,
+                   RecordedLaunch& launch) {
+    Experiment search{.source = folder + "/" + recorded_source};
+    const std::vector<std::string> words = option_words(options);
+    for (std::size_t i = 0; i < words.size(); ++i) {
+        const std::string flag = words[i].substr(0, 2);
+        if (flag != "-D" && flag != "-I") {
+            launch.options = trim(launch.options + " " + words[i]);
+            continue;
+        }
+        const std::string value = words[i].size() > 2 || i + 1 == words.size() ? words[i].substr(2) : words[++i];
+        if (flag == "-D") launch.defines.push_back(replace_all(replace_all(value, "{", "{{"), "}", "}}"));
+        if (std::error_code absent; flag == "-I" && fs::is_directory(value, absent))
+            search.include_folders.push_back(fs::absolute(value).lexically_normal().string());
+    }
+    search.include_folders.push_back(fs::current_path().string());
+    write_private_file(search.source, source);
+
+    // Headers keep their whole paths under one folder, so that any way in which they name each other still works.
+    const Source found = load_source(search);
+    for (const auto& [path, text] : found.files)
+        if (!path.starts_with(folder + "/")) write_private_file(folder + "/headers" + path, text);
+    for (const std::string& searched : search.include_folders)
+        if (found.header_folders.contains(searched)) {
+            make_private_folder(folder + "/headers" + searched);
+            launch.include_folders.push_back("headers" + searched);
+        }
+}
+
+}  // namespace wgx

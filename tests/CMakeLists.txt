@@ -5,12 +5,15 @@ include(GoogleTest)
 wgx_library(support PUBLIC wgx_engine GTest::gtest GTest::gmock)
 target_compile_definitions(wgx_support PRIVATE WGX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
+add_executable(captured_host hosts/captured_host.c)
+target_link_libraries(captured_host PRIVATE OpenCL::OpenCL Threads::Threads)
+
 # Makes the program <folder>_tests, which sits one folder below the prefix so that it finds the helpers.
 function(wgx_tests folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
     add_executable(${folder}_tests ${sources})
     target_link_libraries(${folder}_tests PRIVATE wgx_support ${ARGN})
-    add_dependencies(${folder}_tests wgx wgx-worker wgx-analyzer wgx-renderer)
+    add_dependencies(${folder}_tests wgx wgx-worker wgx-analyzer wgx-renderer captured_host)
 endfunction()
 
 wgx_tests(core GTest::gtest_main)
@@ -28,6 +31,7 @@ function(wgx_benchmark name)
     add_dependencies(benchmark_${name} wgx wgx-worker wgx-analyzer)
 endfunction()
 wgx_benchmark(plain_loop wgx_opencl OpenCL::OpenCL)
+wgx_benchmark(launches wgx_opencl OpenCL::OpenCL)
 wgx_benchmark(tracing wgx_support wgx_plots)
 wgx_benchmark(window wgx_support wgx_gui)
 

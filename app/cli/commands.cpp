@@ -135,6 +135,10 @@ Report run_sweep(const Options& options) {
                : report;
 }
 
+bool is_like_for_like(const Contrast& contrast) {
+    return contrast.is_same_kernel && contrast.same_problem;
+}
+
 /// A kernel that had a winner in the baseline and now has none has got worse too.
 bool has_regressed(const Report& report, const std::vector<Report>& baselines, double margin_percent) {
     bool regressed = false;
@@ -148,7 +152,7 @@ bool has_regressed(const Report& report, const std::vector<Report>& baselines, d
             regressed = true;
         }
         for (const Contrast& contrast : kernel.contrasts) {
-            if (!contrast.is_same_kernel || !is_regression(contrast, margin_percent / 100)) continue;
+            if (!is_like_for_like(contrast) || !is_regression(contrast, margin_percent / 100)) continue;
             print_error(fmt::format("{} is slower than {} by more than the noise and {:g}%", label_of(report, kernel),
                                     contrast.baseline, margin_percent));
             regressed = true;
@@ -172,9 +176,14 @@ int sweep_or_show(const Options& options) {
     const bool is_usable = shows || (fastest_kernel(report) != nullptr && !is_cut_off &&
                                      std::ranges::count(report.errors, "device", &Finding::kind) == 0);
     const int status = deliver(report, options, is_usable ? done : nothing_usable);
-    return !baselines.empty() && has_regressed(report, baselines, options.margin_percent)
-               ? std::max(status, nothing_usable)
-               : status;
+    if (baselines.empty()) return status;
+    if (has_regressed(report, baselines, options.margin_percent)) return std::max(status, nothing_usable);
+    if (is_usable && std::ranges::none_of(report.kernels, [](const KernelResults& each) {
+            return std::ranges::any_of(each.contrasts, is_like_for_like);
+        }))
+        throw InputError(
+            "no baseline has one of these kernels at the same global size and cache mode, so none could be held to it");
+    return status;
 }
 
 /// The device that the user names; or else, if no architecture is named either, the first GPU if there is one.

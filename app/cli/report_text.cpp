@@ -50,6 +50,13 @@ std::string guesses_text(const KernelResults& kernel) {
 std::string kernel_text(const KernelResults& kernel, const Report& report) {
     Table table = results_table({&kernel, 1});
     table.columns[0].title.clear();
+    // The exports keep them all.
+    if (constexpr i64 most_unreached_shown = 20; kernel.unreached > most_unreached_shown) {
+        const auto rows = std::exchange(table.rows, {});
+        for (std::size_t i = 0; i < rows.size(); ++i)
+            if (kernel.results[i].status != Status::skipped || kernel.results[i].predicted)
+                table.rows.push_back(rows[i]);
+    }
     std::string previous;
     for (auto& row : table.rows) {
         std::string& note = row.back().shown;

@@ -50,6 +50,7 @@ void Documents::open(const std::string& path) {
     std::optional<Document> document = read_document(path);
     if (!document) return;
     if (const auto draft = read_document(draft_path(path, source_draft))) {
+        drafted_.insert(path);
         const std::string heading = draft_heading(*document);
         document->text = draft->text.substr(std::min(heading.size(), draft->text.size()));
         document->is_recovered = document->is_modified();
@@ -82,7 +83,7 @@ void Documents::watch() {
 }
 
 void Documents::discardAll() {
-    for (const auto& entry : documents_) remove_draft(entry.first, source_draft);
+    for (const std::string& path : std::exchange(drafted_, {})) remove_draft(path, source_draft);
     documents_.clear();
     track({});
 }
@@ -109,12 +110,15 @@ void Documents::edit(const std::string& path, std::string text) {
 void Documents::writeDrafts() {
     try {
         for (const auto& [path, document] : documents_) {
-            if (!document.is_modified()) remove_draft(path, source_draft);
+            if (!document.is_modified()) {
+                if (drafted_.erase(path) > 0) remove_draft(path, source_draft);
+                continue;
+            }
+            drafted_.insert(path);
             // A conflict must still be one after a crash, so its draft names no text.
             const std::string heading =
                 document.is_in_conflict ? draft_heading({.saved = document.text + '\n'}) : draft_heading(document);
-            if (document.is_modified())
-                write_file(draft_path(path, source_draft), heading + document.text, Durability::cache);
+            write_file(draft_path(path, source_draft), heading + document.text, Durability::cache);
         }
     } catch (const InputError& error) {
         emit draftFailed(error.what());
@@ -157,7 +161,7 @@ void Documents::saveAll() {
 void Documents::copyAllTo(const std::string& folder) const {
     const auto copy_of = [&](const std::string& path) { return folder / std::filesystem::path(path).filename(); };
     for (const auto& entry : documents_)
-        if (std::error_code absent; std::filesystem::exists(copy_of(entry.first), absent))
+        if (const auto there = read_document(copy_of(entry.first)); there && there->text != entry.second.text)
             throw InputError("{} is there already; save the example in another folder", copy_of(entry.first).string());
     for (const auto& [path, document] : documents_) write_file(copy_of(path), bytes_of(document));
 }

@@ -2,6 +2,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 
 #include <QFileSystemWatcher>
 #include <QTimer>
@@ -40,7 +41,7 @@ public:
     void edit(const std::string& path, std::string text);
     /// Throws InputError, and overwrites nothing, if a file has changed on disk since it was read.
     void saveAll();
-    /// Copies every file into `folder`, with its edits. Throws InputError if one of that name is there.
+    /// Copies every file into `folder`, with its edits. Throws InputError if another of that name is there.
     void copyAllTo(const std::string& folder) const;
     /// Settles a conflict or a recovery.
     void keepEdits(const std::string& path);
@@ -61,6 +62,8 @@ private:
     void watch();
 
     std::map<std::string, Document> documents_;
+    /// The files whose drafts this window wrote or recovered. Another window's are not ours to remove.
+    std::set<std::string> drafted_;
     QFileSystemWatcher watcher_;
     QTimer rereadSoon_;
     QTimer draftSoon_;

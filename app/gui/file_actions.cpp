@@ -36,13 +36,11 @@ bool FileActions::save() {
     if (is_example(session_.path())) return saveSetupAs();
     const bool hadEdits = session_.isSourceModified();
     if (!session_.saveSource()) return false;
-    return (hadEdits && !(is_experiment_file(session_.path()) && session_.isSetupModified())) || saveSetup();
+    return !session_.isSetupModified() || (hadEdits && !is_experiment_file(session_.path())) || saveSetup();
 }
 
 bool FileActions::saveSetup() {
     if (!is_experiment_file(session_.path())) return saveSetupAs();
-    // Writing would drop the comments in a file that has nothing new.
-    if (!session_.isSetupModified()) return true;
     if (session_.hasSetupChangedOnDisk() &&
         QMessageBox::question(&window_, tr("Replace the set-up?"),
                               tr("Another program has changed the set-up's file. Replace what it wrote?")) !=

@@ -169,12 +169,17 @@ void Session::replace(const std::string& path, Experiment experiment, SharedRepo
 void Session::restoreDraft() {
     const std::string draft = draft_path(path_, setup_draft).string();
     if (std::error_code absent; !std::filesystem::exists(draft, absent)) return;
+    std::error_code unknown;
+    hasDraft_ = true;
+    isDraftBehindFile_ =
+        std::filesystem::last_write_time(path_, unknown) > std::filesystem::last_write_time(draft, unknown);
     if (attempt([&] { experiment_ = moved_to(load_experiment(draft), saved_.folder); }) && isSetupModified())
         emit announced(tr("Unsaved changes to the set-up were recovered. File > Revert drops them."));
 }
 
 void Session::writeDraft() {
-    if (!isSetupModified()) return remove_draft(path_, setup_draft);
+    if (!isSetupModified()) return dropDraft();
+    hasDraft_ = true;
     try {
         save_experiment(experiment_, draft_path(path_, setup_draft).string(), Durability::cache);
     } catch (const InputError& error) {
@@ -185,7 +190,13 @@ void Session::writeDraft() {
 void Session::discardDrafts() {
     inspectSoon_.stop();
     documents_.discardAll();
-    remove_draft(path_, setup_draft);
+    dropDraft();
+}
+
+/// Another window's draft of the same file is not ours to remove.
+void Session::dropDraft() {
+    isDraftBehindFile_ = false;
+    if (std::exchange(hasDraft_, false)) remove_draft(path_, setup_draft);
 }
 
 bool Session::attempt(const std::function<void()>& action) {
@@ -207,7 +218,7 @@ bool Session::saveSource() {
 
 bool Session::saveExperiment(const std::string& path) {
     Experiment experiment = experiment_;
-    const bool copiesSource = is_example(path_) && isSourceModified();
+    const bool copiesSource = is_example(path_);
     if (!attempt([&] {
             if (copiesSource) {
                 experiment.folder = std::filesystem::path(path).parent_path().string();
@@ -216,7 +227,7 @@ bool Session::saveExperiment(const std::string& path) {
             save_experiment(experiment, path);
         }))
         return false;
-    remove_draft(path_, setup_draft);
+    dropDraft();
     if (copiesSource) replace(path, experiment, nullptr);
     path_ = path;
     saved_ = experiment_;
@@ -227,7 +238,7 @@ bool Session::saveExperiment(const std::string& path) {
 
 bool Session::hasSetupChangedOnDisk() const {
     try {
-        return moved_to(load_experiment(path_), saved_.folder) != saved_;
+        return isDraftBehindFile_ || moved_to(load_experiment(path_), saved_.folder) != saved_;
     } catch (const InputError&) {
         return std::filesystem::exists(path_);
     }

@@ -32,7 +32,7 @@ public:
     enum class AfterOpening : std::uint8_t { wait, sweep };
     /// Opens a kernel, an experiment or a report. If that fails, what was open stays.
     void open(const std::string& path, AfterOpening after = AfterOpening::wait);
-    /// An example's edited source is copied beside it. These two return false once they have shown a problem.
+    /// An example's source is copied beside it. These two return false once they have shown a problem.
     bool saveExperiment(const std::string& path);
     bool saveSource();
     void revertSetup();
@@ -133,6 +133,7 @@ private:
     void replace(const std::string& path, Experiment experiment, SharedReport report);
     void restoreDraft();
     void writeDraft();
+    void dropDraft();
     void showInspection(const Inspection& inspection);
     void glance();
     void sourceChanged(bool onDisk);
@@ -165,6 +166,8 @@ private:
     std::vector<Finding> traceFindings_;
     Selection selection_;
     std::optional<std::stop_source> sweepStop_;
+    bool hasDraft_ = false;
+    bool isDraftBehindFile_ = false;
     bool isLive_ = false;
     /// A sweep is to start once the inspection shows no error; or as soon as one can.
     bool sweepsIfSound_ = false;

@@ -96,10 +96,11 @@ void SourcePanel::refreshFiles() {
 }
 
 void SourcePanel::showFile() {
-    // A conflict in any file comes to the front, as it holds up saving.
+    // A conflict in any file comes to the front, as it holds up saving; and so, once, do recovered edits.
     for (int i = 0; i < files_->count(); ++i)
         if (const Document* const each = session_.documents().find(files_->itemData(i).toString().toStdString());
-            each && each->is_in_conflict)
+            each && (each->is_in_conflict ||
+                     (each->is_recovered && !histories_.contains(files_->itemData(i).toString().toStdString()))))
             files_->setCurrentIndex(i);
 
     const QScopedValueRollback loading(isLoading_, true);

@@ -34,12 +34,12 @@ public:
     }
 
     void on_padding() {
-        const Result* const exact = fastest([](const Result& each) { return !each.padded; });
+        const Result* const exact =
+            fastest([&](const Result& each) { return !each.padded && each.parameters == best_.parameters; });
         if (best_.padded && exact != nullptr && !exact->tied_with_best && slowdown(*exact) >= 1.25)
             add("padding",
-                fmt::format("Few sizes divide {}, and the best of those tried, {}, takes {}.",
-                            to_string(kernel_.global), to_string(exact->configuration()),
-                            format_duration(exact->median_ns.value())),
+                fmt::format("Few sizes divide {}, and the best of those tried, {}, takes {}.", to_string(exact->global),
+                            to_string(exact->configuration()), format_duration(exact->median_ns.value())),
                 fmt::format("Round the global size up to {}. The kernel already turns the extra work-items away.",
                             to_string(best_.global)),
                 slowdown(*exact), exact->predicted ? GainBasis::estimated : GainBasis::measured);

@@ -68,6 +68,12 @@ std::string coalescing_remedy(const Trace& trace, const Site& site) {
     if (stride == site.element_bytes) return "Make the work-group wider in x, so that a warp covers whole sectors.";
     if (site.pattern != Pattern::strided)
         return fmt::format("Reorder {} or its indices, so that neighbouring work-items use nearby elements.", name);
+    const auto traffic = std::ranges::find(trace.traffic, name, &BufferTraffic::buffer);
+    if (traffic != trace.traffic.end() &&
+        std::max(traffic->group_bytes_read, traffic->group_bytes_written) <= trace.local.items() * site.width)
+        return fmt::format(
+            "This uses only one element of {} in every {}. Keep those together, in an array of their own.", name,
+            stride / site.element_bytes);
     return fmt::format(
         "Each work-item has its own run of {1} elements. Store {0} by columns: write {0}[k * items + id] for {0}[id * "
         "{1} + k].",
@@ -98,7 +104,7 @@ Finding bank_conflict(const Trace& trace, const Site& site) {
     std::string remedy =
         fmt::format("Index {} so that neighbouring work-items use neighbouring elements.", site.buffer);
     if (stride == element && element > site.width) {
-        remedy = fmt::format("Pad each element of {} from {} to {} bytes, or give each member an array of its own.",
+        remedy = fmt::format("Pad each element of {} from {} to {} bytes, or keep its parts in separate arrays.",
                              site.buffer, stride, padded);
     } else if (stride >= 8 * element && padded > stride && site.has_one_stride) {
         remedy = fmt::format("Pad each row of {} by {}, from {} to {}.", site.buffer,

@@ -73,6 +73,9 @@ void write_file(const fs::path& path, std::string_view contents, Durability dura
     // A pipe or a device, such as /dev/stdout, must be written to and not replaced.
     const bool in_place = fs::is_other(old);
     const fs::path target = fs::is_regular_file(old) ? fs::canonical(path) : path;
+    // Renaming over a file needs no right to write it.
+    if (fs::is_regular_file(old) && ::access(path.c_str(), W_OK) != 0)
+        throw InputError("cannot write {}: {}; choose another place", path.string(), last_system_error());
     const fs::path draft = in_place ? target : fs::path(fmt::format("{}.{}.part", target.string(), ::getpid()));
 
     const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));

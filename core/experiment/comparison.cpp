@@ -57,8 +57,26 @@ struct Folded {
     double squares = 0;
 };
 
+/// By far the commonest partial results, so they avoid the general conversion.
+Folded fold_floats(const Column& column, Comparison comparison) {
+    double value = as_real(column[0]);
+    double squares = 0;
+    for (i64 i = 1, count = column.size(); i < count; ++i) {
+        float next = 0;
+        std::memcpy(&next, column.place(i), sizeof next);
+        if (comparison == Comparison::sum) {
+            value += next;
+            squares += double{next} * next;
+        } else if (std::isnan(next) || (comparison == Comparison::min ? next < value : value < next)) {
+            value = next;
+        }
+    }
+    return {value, squares};
+}
+
 Folded fold(const Column& column, Comparison comparison) {
     if (column.size() == 0) return {is_real(column.scalar) ? Number{0.0} : Number{}};
+    if (column.scalar == Scalar::float32) return fold_floats(column, comparison);
     Folded folded{column[0]};
     for (i64 i = 1; i < column.size(); ++i) {
         const Number next = column[i];
@@ -108,7 +126,7 @@ std::optional<std::string> column_difference(const std::string& name, const std:
                            value_text(wanted.value));
     }
     const double typical = typical_magnitude(reference);
-    constexpr i64 most_counted = 100'000;
+    constexpr i64 most_counted = 10'000;
     std::string first;
     i64 count = 0;
     i64 i = 0;
@@ -121,7 +139,8 @@ std::optional<std::string> column_difference(const std::string& name, const std:
     }
     if (count == 0) return std::nullopt;
     const i64 whole = std::max(part.whole_count, reference.size());
-    return fmt::format("{} ({}{} of {} differ)", first, part.first + i < whole ? "at least " : "", count, whole);
+    return fmt::format("{} ({}{} of {} differ)", first, i < reference.size() || !part.is_last ? "at least " : "", count,
+                       whole);
 }
 
 }  // namespace

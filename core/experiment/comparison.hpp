@@ -24,6 +24,8 @@ double default_tolerance(Scalar scalar);
 struct BufferPart {
     i64 first = 0;
     i64 whole_count = 0;
+    /// Nothing after them differs.
+    bool is_last = true;
 };
 
 /// Says how `actual` differs from `reference`, or nothing if they agree. Only a fold takes two lengths.

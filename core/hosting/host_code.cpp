@@ -35,15 +35,15 @@ std::string comment_text(std::string text) {
 /// A name that means nothing else in any of the three languages, or in our own code round it.
 std::string host_name(std::string name) {
     constexpr std::string_view taken =
-        "alignas alignof and as assert async await axis catch choice choices cl class compl concept consteval "
-        "constexpr context "
-        "decltype def del delete device elif error event except explicit export False finally friend from import in is "
-        "is_limit "
-        "lambda launcher limits local local_limit local_used macros mutable namespace new noexcept None nonlocal not "
-        "np nullptr "
-        "operator or pass problem program protected public queue raise range requires self status std template this "
-        "throw True "
-        "try typeid typename using virtual with xor yield";
+        "alignas alignof and as assert async await axis bitand bitor catch Choice choice choices cl class compl "
+        "concept "
+        "consteval constexpr context decltype def del delete device elif error event except explicit export False "
+        "finally "
+        "friend from getattr import in is is_limit kernel_ lambda launcher len limits local_limit local_used macros "
+        "MemoryError mutable namespace new next_ noexcept None nonlocal not np nullptr operator or pass problem "
+        "program "
+        "protected public queue raise range requires self source_ status std template this throw True try typeid "
+        "typename using ValueError virtual with xor yield zip";
     std::ranges::replace_if(name, std::not_fn(is_identifier_character), '_');
     return contains_word(taken, name) || !is_identifier(name) ? "arg_" + name : name;
 }
@@ -92,6 +92,7 @@ public:
             {"choice_fields", for_each(&HostWriter::choice_field)},
             {"parameters", for_each(&HostWriter::parameter) + "\n" + indent(0)},
             {"set_arguments", for_each(&HostWriter::set_argument)},
+            {"guard", guard()},
             {"choices", choices()}};
     }
 
@@ -186,6 +187,20 @@ private:
                                is_local ? "cl::Local(" + value + ")" : value);
         return fmt::format("        if (!status) status = clSetKernelArg(launcher->kernel, {}, {});\n", index,
                            is_local ? value + ", NULL" : fmt::format("sizeof {0}, &{0}", value));
+    }
+
+    std::string guard() const {
+        if (!recipe_.is_problem_fixed) return "";
+        constexpr const char* why = "its macros and __local sizes were worked out for one problem size";
+        std::vector<std::string> tests;
+        for (int axis = 0; axis < recipe_.problem.dimensions; ++axis)
+            tests.push_back(fmt::format("problem[{}] != {}", axis, recipe_.problem[axis]));
+        if (is_python())
+            return fmt::format("        if {}:\n            raise ValueError(\"{}\")\n", join(tests, " or "), why);
+        return language_ == HostLanguage::c
+                   ? fmt::format("    if ({}) return CL_INVALID_GLOBAL_WORK_SIZE;  // {}\n", join(tests, " || "), why)
+                   : fmt::format("        if ({}) throw cl::Error(CL_INVALID_GLOBAL_WORK_SIZE, \"{}\");\n",
+                                 join(tests, " || "), why);
     }
 
     std::string choices() const {

@@ -54,10 +54,10 @@ void build_elsewhere(const Device& device, const Prepare& request, double second
     constexpr double seconds_a_context = 0.06;
     constexpr i64 bytes_a_builder = i64{2} << 30;
     // A builder is ready only after this process has done a few builds.
-    constexpr double builds_a_start = 4;
+    const double builds_a_start = device.is_pocl() ? 4 : 2;
     const auto count = static_cast<double>(request.programs.size() - std::min(request.programs.size(), next.load()));
     const double builders =
-        std::min({std::sqrt(count * seconds_a_build / seconds_a_context), (count - 1) / builds_a_start,
+        std::min({std::sqrt(count * seconds_a_build / seconds_a_context), count - builds_a_start,
                   ratio(device.global_memory_bytes, bytes_a_builder), static_cast<double>(core_count() - 1)});
     with_builders(device, request.source, Deadline(request.seconds), static_cast<std::size_t>(std::max(0.0, builders)),
                   [&](std::size_t /*index*/, Helper& builder) {

@@ -125,7 +125,7 @@ std::optional<std::string> GuardedBuffer::guard_damage() const {
     return std::nullopt;
 }
 
-HostView::HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool is_only_view) : buffer_(buffer) {
+HostView::HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool borrows) : buffer_(buffer) {
     const cl::CommandQueue& commands = buffer.queue().commands;
     const i64 start = GuardedBuffer::guard_bytes + offset;
     length = std::min(length, buffer.content_bytes() - offset);
@@ -134,8 +134,8 @@ HostView::HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool is_
         void* const mapped = commands.enqueueMapBuffer(buffer.whole(), CL_TRUE, CL_MAP_READ, start, length);
         bytes_ = std::span(static_cast<std::byte*>(mapped), length);
     } else {
-        if (!is_only_view) copy_ = std::make_unique_for_overwrite<std::byte[]>(length);  // NOLINT(*-avoid-c-arrays)
-        bytes_ = is_only_view ? buffer.queue().staging(length) : std::span(copy_.get(), length);
+        if (!borrows) copy_ = std::make_unique_for_overwrite<std::byte[]>(length);  // NOLINT(*-avoid-c-arrays)
+        bytes_ = borrows ? buffer.queue().staging(length) : std::span(copy_.get(), length);
         commands.enqueueReadBuffer(buffer.whole(), CL_TRUE, start, length, bytes_.data());
     }
 }

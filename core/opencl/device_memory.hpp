@@ -48,8 +48,8 @@ private:
 /// A part of a buffer's contents, readable by the host while this lives. It stops at their end.
 class HostView {
 public:
-    /// The only view alive may borrow the queue's staging memory, which is faster than new memory.
-    HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool is_only_view = false);
+    /// One view at a time may borrow the queue's staging memory, which is faster than new memory.
+    HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool borrows = false);
     explicit HostView(const GuardedBuffer& buffer) : HostView(buffer, 0, buffer.content_bytes()) {}
     HostView(const HostView&) = delete;
     HostView& operator=(const HostView&) = delete;

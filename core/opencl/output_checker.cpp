@@ -13,36 +13,28 @@ constexpr i64 bytes_worth_a_kernel = 256 << 10;
 
 using Bytespan = std::span<const std::byte>;
 
-/// Whether `holds(offset, part of a, part of b)` for every part, each of whole elements. The buffers are of one length.
+/// Whether `holds(offset, part of a, part of b)` for every part up to `end`, each of whole elements.
 template <class Test>
-bool all_parts(const GuardedBuffer& a, const GuardedBuffer& b, i64 element_bytes, const Test& holds) {
-    const i64 step = round_up(part_bytes, element_bytes);
-    for (i64 offset = 0; offset < a.content_bytes(); offset += step)
-        if (!holds(offset, HostView(a, offset, step).bytes(), HostView(b, offset, step).bytes())) return false;
+bool all_parts(const GuardedBuffer& a, const GuardedBuffer& b, i64 end, i64 element_bytes, const Test& holds) {
+    for (i64 offset = 0, step = 0; offset < end; offset += step) {
+        step = round_up(std::min(part_bytes, end - offset), element_bytes);
+        if (!holds(offset, HostView(a, offset, step).bytes(), HostView(b, offset, step, true).bytes())) return false;
+    }
     return true;
 }
 
-bool same_bytes(i64 /*offset*/, Bytespan a, Bytespan b) {
-    std::atomic<bool> same = true;
+/// Where the last block that differs ends, or 0.
+i64 end_of_differences(Bytespan a, Bytespan b, i64 block_bytes) {
+    std::mutex mutex;
+    i64 last = 0;
     parallel_for_bytes(std::ssize(a), [&](i64 start, i64 count) {
-        if (same && std::memcmp(&a[start], &b[start], count) != 0) same = false;
+        i64 end = start + count;
+        const auto length = [&] { return std::min(block_bytes, end - start); };
+        while (end > start && std::memcmp(&a[end - length()], &b[end - length()], length()) == 0) end -= length();
+        const std::scoped_lock lock(mutex);
+        if (end > start) last = std::max(last, end);
     });
-    return same;
-}
-
-/// A per-group output may be longer than the groups need. Its untouched tail must not count in a minimum.
-i64 used_bytes(const Layout& layout, const GuardedBuffer& before, const GuardedBuffer& after) {
-    i64 used = 0;
-    all_parts(before, after, 1, [&](i64 offset, Bytespan old, Bytespan now) {
-        // Whole blocks go first, as comparing bytes one by one is far slower.
-        constexpr std::size_t block = 4096;
-        std::size_t end = now.size();
-        while (end > block && std::memcmp(&old[end - block], &now[end - block], block) == 0) end -= block;
-        while (end > 0 && old[end - 1] == now[end - 1]) --end;
-        if (end > 0) used = offset + static_cast<i64>(end);
-        return true;
-    });
-    return round_up(used, layout.size);
+    return last;
 }
 
 bool is_all_nan(const Layout& layout, const GuardedBuffer& before, const GuardedBuffer& after) {
@@ -50,7 +42,7 @@ bool is_all_nan(const Layout& layout, const GuardedBuffer& before, const Guarded
     const i64 start = round_up(1 << 16, layout.size);
     const auto only_nan = [&](i64 /*offset*/, Bytespan old, Bytespan now) { return wrote_only_nan(layout, old, now); };
     return only_nan(0, HostView(before, 0, start).bytes(), HostView(after, 0, start).bytes()) &&
-           all_parts(before, after, layout.size, only_nan);
+           all_parts(before, after, after.content_bytes(), layout.size, only_nan);
 }
 
 Fingerprint fingerprint_of(const GuardedBuffer& buffer, const Layout& layout, std::optional<double> tolerance) {
@@ -64,24 +56,41 @@ Fingerprint fingerprint_of(const GuardedBuffer& buffer, const Layout& layout, st
 }  // namespace
 
 void OutputChecker::enqueue_comparison(const GuardedBuffer& a, const GuardedBuffer& b) {
-    if (flag_() == nullptr) flag_ = cl::Buffer(queue_.context, CL_MEM_COPY_HOST_PTR, sizeof token_, &token_);
+    if (end_() == nullptr) end_ = cl::Buffer(queue_.context, CL_MEM_READ_WRITE, sizeof(cl_uint));
+    if (std::exchange(is_end_set_, false)) queue_.commands.enqueueFillBuffer(end_, cl_uint{0}, 0, sizeof(cl_uint));
     const i64 vectors = a.whole_bytes() / 16;
-    cl::Kernel& kernel = programs_.support_kernel("flag_difference");
+    cl::Kernel& kernel = programs_.support_kernel("find_last_difference");
     kernel.setArg(0, a.whole());
     kernel.setArg(1, b.whole());
     kernel.setArg(2, static_cast<cl_ulong>(vectors));
-    kernel.setArg(3, flag_);
-    kernel.setArg(4, ++token_);
+    kernel.setArg(3, end_);
     queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, std::min<i64>(round_up(vectors, 1024), 1 << 22));
 }
 
-bool OutputChecker::is_identical(const GuardedBuffer& a, const GuardedBuffer& b) {
-    if (a.content_bytes() != b.content_bytes()) return false;
-    if (queue_.is_cpu() || a.content_bytes() < bytes_worth_a_kernel) return all_parts(a, b, 1, same_bytes);
+i64 OutputChecker::differing_bytes(const GuardedBuffer& a, const GuardedBuffer& b) {
+    constexpr i64 block_bytes = 16 << 10;
+    i64 end = 0;
+    if (queue_.is_cpu() || a.content_bytes() < bytes_worth_a_kernel) {
+        all_parts(a, b, a.content_bytes(), 1, [&](i64 offset, Bytespan x, Bytespan y) {
+            if (const i64 within = end_of_differences(x, y, block_bytes); within > 0) end = offset + within;
+            return true;
+        });
+        return end;
+    }
     enqueue_comparison(a, b);
-    cl_uint flag = 0;
-    queue_.commands.enqueueReadBuffer(flag_, CL_TRUE, 0, sizeof flag, &flag);
-    return flag != token_;
+    cl_uint blocks = 0;
+    queue_.commands.enqueueReadBuffer(end_, CL_TRUE, 0, sizeof blocks, &blocks);
+    is_end_set_ = blocks > 0;
+    return std::min(a.content_bytes(), blocks * block_bytes);
+}
+
+/// A per-group output may be longer than the groups need. Its untouched tail must not count in a minimum.
+i64 OutputChecker::used_bytes(const Layout& layout, const GuardedBuffer& before, const GuardedBuffer& after) {
+    constexpr i64 tail_bytes = 32 << 10;
+    const i64 start = std::max<i64>(0, differing_bytes(before, after) - tail_bytes);
+    return round_up(start + end_of_differences(HostView(before, start, tail_bytes).bytes(),
+                                               HostView(after, start, tail_bytes).bytes(), 1),
+                    layout.size);
 }
 
 void OutputChecker::keep_expected(const std::string& name, const Contents& expected) {
@@ -94,7 +103,7 @@ void OutputChecker::keep_expected(const std::string& name, const Contents& expec
 
 void OutputChecker::keep(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, Checked& checked) {
     const GuardedBuffer& outcome = memory.outcome();
-    checked.changed_nothing = checked.changed_nothing && is_identical(outcome, memory.initial());
+    checked.changed_nothing = checked.changed_nothing && differing_bytes(outcome, memory.initial()) == 0;
     if (is_all_nan(layout, memory.initial(), outcome)) checked.only_nan.push_back(rule.buffer);
     if (rule.expected || rule.comparisons.empty()) return;
     Reference reference{GuardedBuffer(queue_, outcome.content_bytes(), GuardedBuffer::Use::copy)};
@@ -108,24 +117,30 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
                             std::optional<double> tolerance, Checked& checked) {
     const GuardedBuffer& outcome = memory.outcome();
     const Reference& reference = references_.at(rule.buffer);
-    if (is_identical(reference.buffer, outcome)) return;
+    const bool same_length = reference.buffer.content_bytes() == outcome.content_bytes();
+    const i64 differing = same_length ? differing_bytes(reference.buffer, outcome) : 0;
+    if (same_length && differing == 0) return;
+    const i64 used = std::ranges::any_of(rule.comparisons, is_fold) ? used_bytes(layout, memory.initial(), outcome) : 0;
     for (const Comparison comparison : rule.comparisons) {
         std::optional<std::string> text;
         const auto agree = [&](i64 offset, Bytespan wanted, Bytespan got) {
-            text = find_difference(rule.buffer, layout, comparison, tolerance, wanted, got,
-                                   {offset / layout.size, outcome.content_bytes() / layout.size});
+            text = find_difference(
+                rule.buffer, layout, comparison, tolerance, wanted, got,
+                {offset / layout.size, outcome.content_bytes() / layout.size, offset + std::ssize(got) >= differing});
             return !text;
         };
         if (is_fold(comparison)) {
             agree(0, HostView(reference.buffer, 0, reference.used_bytes).bytes(),
-                  HostView(outcome, 0, used_bytes(layout, memory.initial(), outcome)).bytes());
-        } else if (reference.buffer.content_bytes() != outcome.content_bytes()) {
+                  HostView(outcome, 0, used, true).bytes());
+        } else if (!same_length) {
             text = fmt::format("{} has {} elements, not {}", rule.buffer, outcome.content_bytes() / layout.size,
                                reference.buffer.content_bytes() / layout.size);
         } else if (comparison == Comparison::sorted) {
             agree(0, HostView(reference.buffer).bytes(), HostView(outcome).bytes());
         } else {
-            all_parts(reference.buffer, outcome, layout.size, agree);
+            // Enough is read to show the values' typical size, however early the differences end.
+            all_parts(reference.buffer, outcome,
+                      std::min(outcome.content_bytes(), std::max(differing, bytes_worth_a_kernel)), layout.size, agree);
         }
         if (text) checked.differences.push_back({rule.buffer, comparison, std::move(*text)});
     }

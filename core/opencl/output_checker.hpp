@@ -29,14 +29,17 @@ private:
     void keep_expected(const std::string& name, const Contents& expected);
     void compare(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, std::optional<double> tolerance,
                  Checked& checked);
-    bool is_identical(const GuardedBuffer& a, const GuardedBuffer& b);
+    /// The two, of one length, are the same from here on. It may be some way past the last difference, and is 0 if
+    /// there is none.
+    i64 differing_bytes(const GuardedBuffer& a, const GuardedBuffer& b);
+    i64 used_bytes(const Layout& layout, const GuardedBuffer& before, const GuardedBuffer& after);
 
     Queue& queue_;
     Programs& programs_;
     Server& server_;
     std::map<std::string, Reference> references_;
-    cl::Buffer flag_;
-    cl_uint token_ = 0;
+    cl::Buffer end_;
+    bool is_end_set_ = true;
 };
 
 }  // namespace wgx

@@ -14,7 +14,7 @@ Contrast contrast_of(const KernelResults& kernel, const KernelResults& earlier, 
     const Result& then = earlier.best.value();
     const auto low = [](const Result& each) { return std::max(1.0, each.low_ns.value_or(each.min_ns.value_or(0))); };
     const auto high = [](const Result& each) { return std::max(1.0, each.high_ns.value_or(each.max_ns.value_or(0))); };
-    const bool same_problem = kernel.global == earlier.global;
+    const bool same_problem = kernel.global == earlier.global && kernel.cold_cache == earlier.cold_cache;
     return {std::move(title),
             time_of(then),
             time_of(then) / time_of(now),
@@ -71,6 +71,8 @@ void add_contrasts(Report& report, const Report& baseline, const std::string& ti
         std::string name = match->name == kernel.name ? title : fmt::format("{} of {}", match->name, title);
         if (baseline.device.name != report.device.name) name += " on " + baseline.device.name;
         kernel.contrasts.push_back(contrast_of(kernel, *match, name));
+        // A lone kernel may have been renamed.
+        kernel.contrasts.back().is_same_kernel |= report.kernels.size() == 1 && baseline.kernels.size() == 1;
     }
 }
 
@@ -83,7 +85,7 @@ std::string to_string(const Contrast& contrast) {
                               : contrast.speed_up > 1 ? factor_text(contrast.speed_up) + " faster than"
                                                       : factor_text(1 / contrast.speed_up) + " slower than";
     return fmt::format("{} {} ({}{}); {}", speed, contrast.baseline, format_duration(contrast.baseline_ns),
-                       contrast.same_problem ? "" : ", at another global size",
+                       contrast.same_problem ? "" : ", with another global size or cache mode",
                        outputs.at(static_cast<std::size_t>(contrast.outputs)));
 }
 

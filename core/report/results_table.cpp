@@ -80,8 +80,12 @@ const std::vector<ResultColumn>& result_columns() {
              return Cell{row.shows_problem ? to_string(row.kernel.global) : "", to_string(row.kernel.global)};
          }},
         {{"global"}, [](const Row& row) { return text_cell(to_string(row.result.global)); }},
-        {{"groups", "Groups", "Work-groups in the launch."},
-         [](const Row& row) { return row.result.groups ? count_cell(row.result.groups->items()) : Cell{}; }},
+        {{"groups", "Groups", "Work-groups in the launch, along each axis."},
+         [](const Row& row) {
+             return row.result.groups
+                        ? Cell{to_string(*row.result.groups), static_cast<double>(row.result.groups->items())}
+                        : Cell{};
+         }},
         {{"status", "Status", "Only a size that is ok can win."},
          [](const Row& row) { return text_cell(name_of(row.result.status)); }},
         {{"median_ns", "Median",

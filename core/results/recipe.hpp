@@ -34,11 +34,13 @@ struct Recipe {
     Extent problem;
     /// Whether the global size may be rounded up.
     bool may_pad = false;
+    /// A macro or a `__local` size depends on the problem size, so no other may be launched.
+    bool is_problem_fixed = false;
     std::vector<RecipeArgument> arguments;
     /// The winner, and then ever smaller groups for devices that cannot launch it.
     std::vector<RecipeChoice> choices;
 
-    WGX_FIELDS(files, options, problem, may_pad, arguments, choices)
+    WGX_FIELDS(files, options, problem, may_pad, is_problem_fixed, arguments, choices)
 };
 
 }  // namespace wgx

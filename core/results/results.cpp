@@ -1,6 +1,7 @@
 #include "core/results/results.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/base/text.hpp"
 
@@ -8,9 +9,9 @@ namespace wgx {
 
 std::string to_string(const Bandwidth& bandwidth) {
     return fmt::format(
-        "The kernel moves {} (modelled) at {:.0f} GB/s, which is {:.0f}% of the {:.0f} GB/s measured for a copy on "
+        "The kernel moves {} (modelled) at {:.4g} GB/s, which is {:.0f}% of the {:.0f} GB/s measured for a copy on "
         "this device.",
-        format_bytes(bandwidth.bytes), bandwidth.gigabytes_a_second, 100 * bandwidth.share(),
+        format_bytes(bandwidth.bytes), std::round(10 * bandwidth.gigabytes_a_second) / 10, 100 * bandwidth.share(),
         bandwidth.copy_gigabytes_a_second);
 }
 

@@ -165,6 +165,8 @@ struct KernelResults {
     bool cold_cache = false;
     /// From planning to the last launch.
     double seconds = 0;
+    /// Of those, the ones spent building, filling the buffers and launching the reference.
+    double start_up_seconds = 0;
     std::vector<Finding> findings;
     /// The start of what one launch printed.
     std::string printed;
@@ -175,8 +177,8 @@ struct KernelResults {
     std::vector<Contrast> contrasts;
 
     WGX_FIELDS(name, file, line, is_other_global, global, global_guess, arguments, best, results, reference, checks,
-               screening, stop_reason, drift, unreached, cold_cache, seconds, findings, printed, bandwidth, outputs,
-               recipe, contrasts)
+               screening, stop_reason, drift, unreached, cold_cache, seconds, start_up_seconds, findings, printed,
+               bandwidth, outputs, recipe, contrasts)
     bool is_best(const Result& result) const { return best && best->configuration() == result.configuration(); }
 };
 

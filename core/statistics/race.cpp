@@ -53,7 +53,11 @@ private:
     /// The time worth spending on a stage that is still undecided, given its share of the serious entrants' first
     /// launches.
     double effort_ns(double share) const {
-        const bool is_noisy = settings_.conditions.shares_cores || ranking().noise() > 0.03;
+        // The jitter of a very short launch is no sign of a busy device.
+        const Ranking now = ranking();
+        const Indices order = now.fastest_first();
+        const bool is_noisy = settings_.conditions.shares_cores ||
+                              (!order.empty() && now.noise() > std::max(0.03, 2e3 / entrants_[order[0]].estimate()));
         const double usual = std::max(is_noisy ? 120e6 : 15e6, share * first_pass_ns_);
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
@@ -82,8 +86,9 @@ private:
         for (const std::size_t i : scouts)
             if (entrants_[i].first_ns) excesses.push_back(*entrants_[i].first_ns / entrants_[i].estimate() - 1);
         std::ranges::sort(excesses, std::greater());
-        const double least = settings_.conditions.shares_cores ? 1.5 : 1 + 1.5 * tie_width;
-        Indices doubtful = within(std::clamp(1 + 10 * excesses[1], least, widest), first_overhead_ns());
+        const bool may_stall = settings_.conditions.shares_cores;
+        const double margin = std::clamp(1.01 + 10 * excesses[1], may_stall ? 1.5 : 1, widest);
+        Indices doubtful = within(margin, may_stall ? first_overhead_ns() : 0);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
         run_round(doubtful);
 
@@ -127,9 +132,13 @@ private:
             return now.gap(i, leader) <= width + 3 * now.error(i, leader);
         };
         const Indices order = now.fastest_first(std::not_fn(&Entrant::is_baseline));
+        // Long launches on a quiet device are known so well that those behind the leader cannot catch it.
+        const bool is_dear = !order.empty() && !settings_.conditions.shares_cores && !settings_.thorough &&
+                             entrants_[order[0]].estimate() > 5 * turn_ns && entrants_[order[0]].samples.size() > 1;
+        const double width = is_dear ? 0 : tie_width;
         Indices finalists;
         for (const std::size_t i : order)
-            if (finalists.size() < finalists_by_time && is_near(i, order[0], tie_width)) finalists.push_back(i);
+            if (finalists.size() < finalists_by_time && is_near(i, order[0], width)) finalists.push_back(i);
         if (!order.empty()) {
             const std::size_t choice = now.choice_of(order);
             add_once(finalists, choice);
@@ -141,7 +150,7 @@ private:
                     add_once(finalists, i);
         }
         if (const Indices baselines = now.fastest_first(&Entrant::is_baseline);
-            !baselines.empty() && (order.empty() || is_near(baselines[0], order[0], tie_width)))
+            !baselines.empty() && (order.empty() || is_near(baselines[0], order[0], width)))
             finalists.push_back(baselines[0]);
         return finalists;
     }

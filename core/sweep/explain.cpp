@@ -38,14 +38,40 @@ std::optional<Bandwidth> bandwidth_of(const Trace& trace, const Result& best, Be
     }
 }
 
-/// The problem may divide evenly, in which case the sweep never asked. So the winner is screened with a group too many.
-bool may_pad(const KernelSetup& setup, const CheckedTrial& winner, Bench& bench) {
+/// The same set-up with one more work-item along each axis. Nothing if its arguments cannot follow.
+std::optional<Trial> with_larger_problem(const KernelSetup& setup, const Trial& winner, Bench& bench) {
+    try {
+        Trial larger = plan_trial(at_other_global(setup, "*1+1"), winner.result.configuration(), bench);
+        return larger.is_viable() ? std::optional(larger) : std::nullopt;
+    } catch (const InputError&) {
+        return std::nullopt;
+    }
+}
+
+/// The problem may divide evenly, in which case the sweep never asked.
+bool may_pad(const KernelSetup& setup, const Trial& winner, const std::optional<Trial>& larger, Bench& bench) {
     if (winner.result.padded || setup.experiment.padding == Padding::always) return true;
     if (!winner.result.local || setup.experiment.padding == Padding::never || !setup.uses || setup.uses->range_line)
         return false;
+    if (larger && larger->result.padded) return padding_is_safe(setup, larger->launch, larger->problem, bench);
     Launch wider = winner.launch;
     for (int axis = 0; axis < wider.global.dimensions; ++axis) wider.global.sizes[axis] += (*wider.local)[axis];
     return padding_is_safe(setup, wider, winner.problem, bench);
+}
+
+/// Whether a macro or a `__local` size, which the host code holds as constants, depends on the problem size.
+bool holds_only_for_this_problem(const KernelSetup& setup, const Trial& winner) {
+    try {
+        const Configuration configuration = winner.result.configuration();
+        const Launch doubled = at_other_global(setup, "*2").binder(configuration).launch();
+        return doubled.program != winner.launch.program ||
+               !std::ranges::equal(doubled.arguments, winner.launch.arguments,
+                                   [](const BoundArgument& a, const BoundArgument& b) {
+                                       return a.kind != ArgumentKind::local || a.contents.count == b.contents.count;
+                                   });
+    } catch (const InputError&) {
+        return false;
+    }
 }
 
 std::optional<i64> whole_number_of(const BoundArgument& bound, const Argument& declared) {
@@ -95,8 +121,10 @@ Recipe recipe_for(const KernelSetup& setup, const CheckedTrial& winner,
             chain.push_back(trial);
 
     const Experiment& experiment = setup.experiment;
-    Recipe recipe{experiment.before, host_options(setup.materials->source), winner.problem,
-                  may_pad(setup, winner, bench)};
+    Recipe recipe{experiment.before, host_options(setup.materials->source), winner.problem, false,
+                  holds_only_for_this_problem(setup, winner)};
+    recipe.may_pad = may_pad(setup, winner,
+                             recipe.is_problem_fixed ? std::nullopt : with_larger_problem(setup, winner, bench), bench);
     recipe.files.push_back(experiment.source);
     recipe.files.insert(recipe.files.end(), experiment.after.begin(), experiment.after.end());
     for (const Trial* const trial : chain)

@@ -295,6 +295,7 @@ KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kerne
 
 KernelSetup at_other_global(KernelSetup setup, const std::string& other) {
     return blaming("other_globals", "other problem size " + other, [&] {
+        const Launch before = setup.binder(setup.nominal).launch();
         std::string& global = setup.experiment.global;
         if (other.starts_with('*') || other.starts_with('/')) {
             std::vector<std::string> axes =
@@ -312,6 +313,10 @@ KernelSetup at_other_global(KernelSetup setup, const std::string& other) {
         }
         if (setup.global.dimensions != dimensions)
             throw InputError("it must have {} like the first", counted(dimensions, "dimension"));
+        if (const Launch after = setup.binder(setup.nominal).launch();
+            after.global != before.global && same_arguments(before, after) && !(setup.uses && setup.uses->range_line))
+            throw InputError(
+                "no argument follows the problem size, so the work would not change; write sizes such as n=global.x");
         setup.guesses.erase(range_key);
         setup.is_other_global = true;
         return setup;

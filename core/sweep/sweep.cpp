@@ -118,6 +118,7 @@ private:
             const Indices rows = order.next(static_cast<std::size_t>(batch), leading_rows());
             plan(rows);
             if (first == 0) verifier_.establish_reference();
+            if (first == 0) results_.start_up_seconds = elapsed_.seconds();
             check_from(first);
             const double affordable = checks_end_.seconds_left() * static_cast<double>(rows.size()) / spent.seconds();
             batch = std::clamp(affordable / 8, 8.0, std::min(2 * batch, 1024.0));

@@ -86,12 +86,12 @@ def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_
 
 
 def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> None:
-    print_heading("Seconds, start-up aside", "wgx, with filling its buffers", PLAIN, "Ratio")
+    print_heading("Seconds, start-up aside", "wgx", PLAIN, "Ratio")
     for workload in workloads:
         with tempfile.TemporaryDirectory() as cache:
             tools.run("wgx", workload, cache)
-            ours = median(json.loads(tools.run("wgx", workload, cache).output)["kernels"][0]["seconds"]
-                          for _ in range(runs))
+            kernels = [json.loads(tools.run("wgx", workload, cache).output)["kernels"][0] for _ in range(runs)]
+            ours = median(kernel["seconds"] - kernel["start_up_seconds"] for kernel in kernels)
             theirs = figures_of(tools.run(PLAIN, workload, cache))["seconds"]
         print_row(workload.kernel, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
 

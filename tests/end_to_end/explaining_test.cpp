@@ -109,6 +109,7 @@ TEST(Baseline, ShowsTheSpeedAndTheOutputsAndFailsOnASlowdown) {
     EXPECT_THAT(slower.output, AllOf(HasSubstr("x slower than"), HasSubstr("outputs are identical")));
     EXPECT_EQ(run("--arg rounds=60000 --arg added=1 --margin 100000" + against).status, 0);
     EXPECT_EQ(run("--baseline " + file).status, 2);
+    EXPECT_EQ(run("--arg rounds=50 --cold-cache" + against).status, 2);
 }
 
 TEST(OtherProblemSizes, ShowWhetherTheWinnerHolds) {
@@ -122,6 +123,8 @@ TEST(OtherProblemSizes, ShowWhetherTheWinnerHolds) {
         sweep_report(file, "--global 4096 --local 64,128 --arg n=global.x --other-global /2 --other-global *4");
     EXPECT_THAT(report.verdict,
                 AllOf(HasSubstr("Use k with local size 64"), HasSubstr("It holds at 2048. At 16384, use 128: ")));
+    EXPECT_THAT(run_wgx("sweep", file, "--global 64 --arg n=64 --arg out=zeros(64) --other-global *2").errors,
+                HasSubstr("no argument follows"));
     EXPECT_THAT(run_wgx("sweep", file, "--other-global 8x8").errors, HasSubstr("must have 1 dimension"));
 }
 
@@ -130,6 +133,8 @@ TEST(Command, DoesWhatTheExperimentDoes) {
     Experiment experiment = suited_to(full_experiment(scratch.path("")), false);
     experiment.title = experiment.description = "";
     experiment.global = "32x32";
+    experiment.offset = {0, 0};
+    experiment.current = "driver";
     experiment.local = {"16x16"};
     experiment.budget_seconds = 0.1;
     experiment.arguments = {{"k.in", "random(global.size)"}, {"out", "zeros(global.size)"}};

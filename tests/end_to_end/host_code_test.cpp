@@ -93,6 +93,16 @@ TEST(HostCode, CompilesAndRunsAndFallsBack) {
         }
 }
 
+TEST(HostCode, KnowsWhichProblemSizesItCanTake) {
+    const Scratch scratch;
+    const std::string file = scratch.write(
+        "k.cl", "kernel void k(global int* out, int n) { if (get_global_id(0) < n) out[get_global_id(0)] = N; }");
+    EXPECT_THAT(run_wgx("sweep", file, "--device cpu --global 1024 --local 64 -D N={global.x} --host-c -").output,
+                HasSubstr("if (problem[0] != 1024) return"));
+    EXPECT_THAT(run_wgx("sweep", case_file("tree_sum"), "--device cpu --global 1024 --local 64 --host-c -").output,
+                Not(HasSubstr("problem[0] !=")));
+}
+
 TEST(HostCode, DoesNotRoundUpWhereThatIsUnsafe) {
     const Scratch scratch;
     const std::string file = scratch.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = 1; }");

@@ -96,6 +96,8 @@ TEST_F(Editing, FollowsAnotherEditorButNeverLosesEitherText) {
 
 TEST_F(Editing, UnsavedWorkSurvivesACrash) {
     open_source(strided_source);
+    Documents bystander;
+    bystander.track({path});
     retype("8", "5");
     type_into("global", "777");
     wait_until([&] {
@@ -103,6 +105,7 @@ TEST_F(Editing, UnsavedWorkSurvivesACrash) {
         return std::ranges::distance(std::filesystem::directory_iterator(draft_path(path, "").parent_path(), absent)) ==
                2;
     });
+    bystander.discardAll();
     // The first window is never told to close, just as in a crash.
     Session next;
     next.open(path);
@@ -142,14 +145,41 @@ TEST_F(Editing, AnExampleIsOneClickFromAResultAndIsSavedAsACopy) {
     wait_until([&] { return text_of("verdict").starts_with("Use look_up"); });
 
     const std::string bundled = contents_of(project_file("kernels/local_argument.cl"));
-    retype("The host", "Our host");
     choose_file("save", scratch.path("mine.wgx.toml"));
+    wait_until([&] { return !session().inspection().sources.empty(); });
+    retype("The host", "Our host");
+    child<QAction>("save").trigger();
     EXPECT_THAT(contents_of(scratch.path("local_argument.cl")), HasSubstr("Our host"));
     EXPECT_EQ(contents_of(project_file("kernels/local_argument.cl")), bundled);
     EXPECT_THAT(Preferences().recentFiles(), ElementsAre(qt(scratch.path("mine.wgx.toml"))));
 
     type_into("arg:near_table", "ramp(5, 1)");
     wait_until([&] { return text_of("problem:arg:near_table").find("async_work_group_copy") != std::string::npos; });
+}
+
+TEST_F(Editing, CapturesFromAProgramAndSweepsOnARemoteDevice) {
+    child<QAction>("capture").trigger();
+    type_into("capture-command", qt(captured_host_path()));
+    type_into("capture-folder", qt(scratch.path("out")));
+    QTest::keyClick(&child<QLineEdit>("capture-folder"), Qt::Key_Return);
+    auto& list = child<QListWidget>("captured");
+    wait_until([&] { return list.count() > 0; });
+    emit list.itemActivated(list.findItems("65536 in groups of 2", Qt::MatchContains).at(0));
+    wait_until([&] { return !session().inspection().kernels.empty(); });
+
+    QTimer::singleShot(0, [] {
+        QTest::keyClicks(QApplication::activeModalWidget()->findChild<QLineEdit*>(), "env");
+        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
+    });
+    child<QAction>("add-remote").trigger();
+    wait_until([&] { return session().device()->launcher == "env"; });
+    EXPECT_THAT(Preferences().launchers(), ElementsAre("env"));
+    EXPECT_THAT(session().command(), HasSubstr("--via env"));
+    type_into("local", "64");
+    child<QAction>("sweep-all").trigger();
+    wait_until([&] { return !session().isSweeping(); });
+    EXPECT_THAT(text_of("verdict"),
+                AllOf(HasSubstr("what your program uses"), HasSubstr("One size for block_sums on all of them")));
 }
 
 TEST_F(Editing, RemembersItsLayoutAndNamesEveryControl) {

@@ -44,6 +44,10 @@ std::string input_error_of(const std::function<void()>& action) {
     return "no error";
 }
 
+std::string captured_host_path() {
+    return installed_path("tests/captured_host").string();
+}
+
 std::string wgx_path() {
     return installed_path("bin/wgx").string();
 }

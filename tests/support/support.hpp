@@ -48,6 +48,8 @@ struct Outcome {
 };
 
 std::string wgx_path();
+/// The program in tests/hosts.
+std::string captured_host_path();
 Outcome run_program(const std::vector<std::string>& command);
 /// Runs `wgx COMMAND FILE FLAGS`, where blanks separate the flags.
 Outcome run_wgx(const std::string& command, const std::string& file, const std::string& flags = "");

@@ -43,7 +43,8 @@ private:
 
     void claim(std::size_t bytes) {
         claimed_bytes += static_cast<i64>(bytes);
-        if ((tracker_.ledger->saved_bytes += static_cast<i64>(bytes)) > tracker_.most_bytes)
+        const i64 in_all = tracker_.ledger->saved_bytes += static_cast<i64>(bytes);
+        if (in_all > tracker_.most_bytes)
             throw InputError("its data would pass the cap of {}; raise --max-mib, or name fewer kernels with --kernel",
                              format_bytes(tracker_.most_bytes));
     }

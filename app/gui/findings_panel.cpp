@@ -9,7 +9,9 @@
 namespace wgx {
 namespace {
 
-QString heading_of(const Finding& finding) {
+QString heading_of(Finding finding) {
+    // The note above it names the model.
+    finding.modelled_for.clear();
     QString heading = qt(finding.kind).replace('-', ' ');
     heading = heading.left(1).toUpper() + heading.mid(1);
     if (finding.line) heading += FindingsPanel::tr(", line %1").arg(*finding.line);

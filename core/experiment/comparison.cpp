@@ -57,44 +57,49 @@ struct Folded {
     double squares = 0;
 };
 
-/// By far the commonest partial results, so they avoid the general conversion.
-Folded fold_floats(const Column& column, Comparison comparison) {
-    double value = as_real(column[0]);
+/// `load` gives a value as a double, or as an integer of the column's own type, whose sums wrap as the kernel's do.
+template <class Load>
+Folded fold_with(const Column& column, Comparison comparison, Load load) {
+    auto value = load(column.place(0));
+    using Value = decltype(value);
     double squares = 0;
     for (i64 i = 1, count = column.size(); i < count; ++i) {
-        float next = 0;
-        std::memcpy(&next, column.place(i), sizeof next);
-        if (comparison == Comparison::sum) {
+        const Value next = load(column.place(i));
+        if (comparison != Comparison::sum) {
+            if (std::isnan(next) || (comparison == Comparison::min ? next < value : value < next)) value = next;
+        } else if constexpr (std::is_integral_v<Value>) {
+            value = static_cast<Value>(static_cast<u64>(value) + static_cast<u64>(next));
+        } else {
             value += next;
-            squares += double{next} * next;
-        } else if (std::isnan(next) || (comparison == Comparison::min ? next < value : value < next)) {
-            value = next;
+            squares += next * next;
         }
     }
-    return {value, squares};
+    return {static_cast<std::conditional_t<std::is_integral_v<Value>, i64, double>>(value), squares};
+}
+
+/// Millions of partial results are folded for each size, so each type has a loop of its own.
+template <class Stored>
+Folded fold_as(const Column& column, Comparison comparison) {
+    return fold_with(column, comparison, [](const std::byte* from) {
+        Stored stored{};
+        std::memcpy(&stored, from, sizeof stored);
+        return static_cast<std::conditional_t<std::is_integral_v<Stored>, Stored, double>>(stored);
+    });
+}
+
+Folded fold_halves(const Column& column, Comparison comparison) {
+    return fold_with(column, comparison,
+                     [](const std::byte* from) { return as_real(load_scalar(Scalar::half, from)); });
 }
 
 Folded fold(const Column& column, Comparison comparison) {
     if (column.size() == 0) return {is_real(column.scalar) ? Number{0.0} : Number{}};
-    if (column.scalar == Scalar::float32) return fold_floats(column, comparison);
-    Folded folded{column[0]};
-    for (i64 i = 1; i < column.size(); ++i) {
-        const Number next = column[i];
-        if (comparison != Comparison::sum) {
-            if (std::isnan(as_real(next)) ||
-                (comparison == Comparison::min ? next < folded.value : folded.value < next))
-                folded.value = next;
-        } else if (is_real(column.scalar)) {
-            folded = {as_real(folded.value) + as_real(next), folded.squares + as_real(next) * as_real(next)};
-        } else {
-            // Wraps as the kernel's own partial sums do.
-            std::array<std::byte, 8> wrapped{};
-            const u64 sum = static_cast<u64>(as_integer(folded.value)) + static_cast<u64>(as_integer(next));
-            store_scalar(column.scalar, static_cast<i64>(sum), wrapped.data());
-            folded.value = load_scalar(column.scalar, wrapped.data());
-        }
-    }
-    return folded;
+    // In the order of Scalar.
+    constexpr std::array folds{fold_as<std::int8_t>,   fold_as<std::uint8_t>, fold_as<std::int16_t>,
+                               fold_as<std::uint16_t>, fold_as<std::int32_t>, fold_as<std::uint32_t>,
+                               fold_as<i64>,           fold_as<u64>,          fold_halves,
+                               fold_as<float>,         fold_as<double>};
+    return folds.at(static_cast<std::size_t>(column.scalar))(column, comparison);
 }
 
 /// Whole elements are sorted, so that a key stays with its value.

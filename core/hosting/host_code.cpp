@@ -19,7 +19,7 @@ std::string string_literal(std::string_view text) {
     for (const char c : text) {
         if (c == '"' || c == '\\') literal += '\\';
         // Two question marks could start a trigraph.
-        const bool is_plain = (c < 0 || c >= ' ') && !(c == '?' && literal.back() == '?');
+        const bool is_plain = (c < 0 || c >= ' ') && (c != '?' || literal.back() != '?');
         literal += is_plain ? std::string(1, c) : c == '\n' ? "\\n" : fmt::format("\\{:03o}", c);
     }
     return literal + '"';

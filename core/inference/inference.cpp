@@ -1,6 +1,7 @@
 #include "core/inference/inference.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <climits>
 #include <cmath>
 #include <span>
@@ -390,6 +391,11 @@ private:
         }
         if (use.indexed_by_data && samples[0].elements < 256 && parse_number<i64>(fitted.expression))
             return {"256", "data chooses its addresses, so it has room for any byte's value"};
+        // Trial runs see only a sample of a hash's values, and miss the last few.
+        if (const auto length = parse_number<u64>(fitted.expression);
+            length && use.indexed_by_data && is_global && buffer.written && !std::has_single_bit(*length))
+            return {std::to_string(std::bit_ceil(*length)),
+                    "data chooses its addresses, so it is rounded up to a power of two"};
         if (use.indexed_by_data && is_global && fitted.slack > 1 && !has_integer_indices())
             return {"2*(" + fitted.expression + ")",
                     "data chooses its addresses, so it is twice as long as trial runs reached"};

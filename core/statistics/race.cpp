@@ -146,7 +146,7 @@ private:
             std::ranges::stable_sort(preferred, {}, [&](std::size_t i) { return entrants_[i].preference; });
             for (const std::size_t i : preferred)
                 if (finalists.size() < most_finalists && entrants_[i].preference < entrants_[choice].preference &&
-                    is_near(i, order[0], now.slack(order[0])))
+                    is_near(i, order[0], now.slack(order[0]) + width))
                     add_once(finalists, i);
         }
         if (const Indices baselines = now.fastest_first(&Entrant::is_baseline);

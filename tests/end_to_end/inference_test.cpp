@@ -116,6 +116,12 @@ TEST_F(DropIn, ALargeProblemIsNotLeftIdle) {
     EXPECT_THAT(guesses_for(project_file("kernels/saxpy.cl"), "--global 134217728"), Contains("n=global.x"));
 }
 
+TEST_F(DropIn, AHashedHistogramGetsAllItsBins) {
+    const std::string file = file_of(
+        "kernel void k(global uint* v, global uint* h) { atomic_inc(&h[(v[get_global_id(0)] * 2654435761u) >> 22]); }");
+    EXPECT_THAT(sizes_with(sweep(file, "--global 65536 --local 64,256"), Status::ok), ElementsAre("64", "256"));
+}
+
 TEST_F(DropIn, SparseRowsGetDataThatDoesWork) {
     EXPECT_THAT(guesses_for(case_file("sparse_rows"), "--global 4096"),
                 ElementsAre("start=ramp(rows+1, 8)", "column=random(8*rows, 0, global.size)", "weight=random(8*rows)",

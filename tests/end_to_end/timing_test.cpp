@@ -20,8 +20,8 @@ TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
                     "kernel void k(global uint* out) { out[get_global_id(0)] = spin(get_global_id(0), 8000); }");
     const auto sweep_with = [&](const std::string& fault) {
         const Outcome outcome =
-            run_program({"env", "LD_PRELOAD=" WGX_BAD_TIMER, "BAD_TIMER=" + fault, wgx_path(), "sweep", file,
-                         "--device", "cpu", "--global", "4096", "--local", "32,64,128", "--json", "-"});
+            run_program({"env", std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=" + fault, wgx_path(), "sweep",
+                         file, "--device", "cpu", "--global", "4096", "--local", "32,64,128", "--json", "-"});
         return parse_report(outcome.output, outcome.errors).kernels.at(0);
     };
     const KernelResults sound = sweep_with("once");

@@ -72,6 +72,8 @@ void ArgumentsForm::addRow(const Row& row) {
         label->setText(QString("%1 <span style='color:%2'>%3</span>").arg(name, shade(QPalette(), 0.6).name(), type));
     });
     label->setTextFormat(Qt::RichText);
+    // The type of a long name goes below it, as the form is narrow.
+    label->setWordWrap(row.key.find('.') != std::string::npos);
     label->setBuddy(field);
     form_->addRow(label, field);
     fields_[row.key] = field;

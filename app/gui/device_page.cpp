@@ -1,5 +1,6 @@
 #include "app/gui/device_page.hpp"
 
+#include <QHeaderView>
 #include <QVBoxLayout>
 
 #include "app/gui/table_view.hpp"
@@ -12,6 +13,8 @@ DevicePage::DevicePage(Session& session) : Page(session), heading_(plain_label()
     table_->setObjectName("limits");
     table_->setAccessibleName(tr("Device limits"));
     table_->setSortingEnabled(false);
+    table_->setWordWrap(true);
+    table_->verticalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
     auto* const layout = new QVBoxLayout(this);
     layout->setContentsMargins(4, 4, 4, 4);
     layout->addWidget(heading_);

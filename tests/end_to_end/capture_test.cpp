@@ -83,7 +83,8 @@ out = cl.Buffer(context, cl.mem_flags.READ_WRITE, 64 * 32 * 16)
 image = cl.image_from_array(context, np.full((32, 64, 4), 1.5, np.float32), 4)
 sampler = cl.Sampler(context, False, cl.addressing_mode.CLAMP, cl.filter_mode.NEAREST)
 program.read(queue, (64, 32), (8, 8), image, sampler, out, np.array([0, 0.1], np.float32))
-program.shared(queue, (1,), None, cl.SVM(cl.csvm_empty(context, 4, np.int32)))
+svm = cl.SVM(cl.csvm_empty(context, 4, np.int32))  # It must outlive the queued launch.
+program.shared(queue, (1,), None, svm)
 cl.Program(context, context.devices, program.binaries).build().binary(queue, (1,), None, out)
 queue.finish()
 shutil.rmtree(sys.argv[1]))py");

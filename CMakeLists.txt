@@ -30,7 +30,7 @@ install(DIRECTORY kernels DESTINATION ${data_folder} COMPONENT app)
 
 # Makes the library wgx_<folder> of a folder's sources.
 function(wgx_library folder)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(wgx_${folder} STATIC ${sources})
     target_link_libraries(wgx_${folder} ${ARGN})

@@ -9,9 +9,9 @@
 #include "app/engine/engine.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/arguments/spec_syntax.hpp"
 #include "core/experiment/experiment_file.hpp"
-#include "core/experiment/spec_syntax.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/report/contrast.hpp"
 
 namespace wgx {

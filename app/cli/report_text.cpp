@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/text.hpp"
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/report/contrast.hpp"
 #include "core/report/occupancy_text.hpp"
 #include "core/report/results_table.hpp"

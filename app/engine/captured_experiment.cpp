@@ -5,8 +5,8 @@
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
-#include "core/experiment/build_log.hpp"
-#include "core/experiment/spec_syntax.hpp"
+#include "core/experiment/arguments/spec_syntax.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/expression/expression.hpp"
 
 namespace wgx {

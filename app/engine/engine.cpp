@@ -5,8 +5,8 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/files.hpp"
-#include "core/experiment/build_log.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/report/contrast.hpp"
 #include "core/report/portable.hpp"
 #include "core/sweep/residency.hpp"

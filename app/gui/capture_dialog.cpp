@@ -7,8 +7,8 @@
 #include <QPushButton>
 #include <QSpinBox>
 
-#include "app/gui/headed_list.hpp"
-#include "app/gui/widgets.hpp"
+#include "app/gui/widgets/headed_list.hpp"
+#include "app/gui/widgets/widgets.hpp"
 #include "app/plots/style.hpp"
 #include "core/base/text.hpp"
 

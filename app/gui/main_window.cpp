@@ -11,17 +11,17 @@
 #include <QVBoxLayout>
 
 #include "app/engine/examples.hpp"
-#include "app/gui/device_page.hpp"
-#include "app/gui/findings_panel.hpp"
-#include "app/gui/memory_page.hpp"
-#include "app/gui/occupancy_page.hpp"
-#include "app/gui/preferences.hpp"
-#include "app/gui/results_page.hpp"
-#include "app/gui/setup_panel.hpp"
-#include "app/gui/source_panel.hpp"
-#include "app/gui/start_page.hpp"
-#include "app/gui/timings_page.hpp"
-#include "app/gui/verdict_banner.hpp"
+#include "app/gui/pages/device_page.hpp"
+#include "app/gui/pages/memory_page.hpp"
+#include "app/gui/pages/occupancy_page.hpp"
+#include "app/gui/pages/results_page.hpp"
+#include "app/gui/pages/start_page.hpp"
+#include "app/gui/pages/timings_page.hpp"
+#include "app/gui/panels/findings_panel.hpp"
+#include "app/gui/panels/setup_panel.hpp"
+#include "app/gui/panels/source_panel.hpp"
+#include "app/gui/panels/verdict_banner.hpp"
+#include "app/gui/session/preferences.hpp"
 #include "app/plots/style.hpp"
 
 namespace wgx {

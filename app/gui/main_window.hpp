@@ -3,7 +3,7 @@
 #include <QMainWindow>
 
 #include "app/gui/file_actions.hpp"
-#include "app/gui/theme.hpp"
+#include "app/gui/widgets/theme.hpp"
 
 class QStackedWidget;
 class QTabWidget;

@@ -14,12 +14,12 @@
 
 #include "app/engine/examples.hpp"
 #include "app/gui/capture_dialog.hpp"
-#include "app/gui/find_bar.hpp"
 #include "app/gui/main_window.hpp"
-#include "app/gui/pickers.hpp"
-#include "app/gui/preferences.hpp"
-#include "app/gui/source_editor.hpp"
-#include "app/gui/source_panel.hpp"
+#include "app/gui/panels/find_bar.hpp"
+#include "app/gui/panels/pickers.hpp"
+#include "app/gui/panels/source_editor.hpp"
+#include "app/gui/panels/source_panel.hpp"
+#include "app/gui/session/preferences.hpp"
 #include "app/plots/style.hpp"
 #include "core/hosting/host_code.hpp"
 

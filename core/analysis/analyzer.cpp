@@ -1,8 +1,8 @@
 #include "core/analysis/analyzer.hpp"
 
-#include "core/analysis/screening.hpp"
-#include "core/analysis/tracer.hpp"
-#include "core/analysis/uses.hpp"
+#include "core/analysis/run/screening.hpp"
+#include "core/analysis/run/tracer.hpp"
+#include "core/analysis/uses/uses.hpp"
 #include "core/base/parallel.hpp"
 #include "core/protocol/server.hpp"
 

@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/base/json.hpp"
-#include "core/experiment/source.hpp"
+#include "core/experiment/source/source.hpp"
 
 namespace wgx {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/device/device.hpp"
-#include "core/experiment/launch.hpp"
+#include "core/experiment/arguments/launch.hpp"
 
 namespace wgx {
 

@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/base/text.hpp"
-#include "core/experiment/data_file.hpp"
+#include "core/experiment/arguments/data_file.hpp"
 
 namespace wgx {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/experiment/arguments/spec.hpp"
 #include "core/experiment/experiment.hpp"
-#include "core/experiment/source.hpp"
-#include "core/experiment/spec.hpp"
+#include "core/experiment/source/source.hpp"
 
 namespace wgx {
 

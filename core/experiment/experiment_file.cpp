@@ -7,7 +7,7 @@
 
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/spec_syntax.hpp"
+#include "core/experiment/arguments/spec_syntax.hpp"
 
 namespace wgx {
 namespace {

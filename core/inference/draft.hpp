@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/experiment/arguments/uses.hpp"
 #include "core/experiment/experiment.hpp"
-#include "core/experiment/uses.hpp"
 
 namespace wgx {
 

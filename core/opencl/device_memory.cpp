@@ -4,7 +4,7 @@
 
 #include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/contents.hpp"
+#include "core/experiment/arguments/contents.hpp"
 
 namespace wgx {
 namespace {

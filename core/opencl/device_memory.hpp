@@ -5,7 +5,7 @@
 #include <span>
 
 #include "core/base/mapped_file.hpp"
-#include "core/experiment/contents.hpp"
+#include "core/experiment/arguments/contents.hpp"
 #include "core/opencl/api.hpp"
 
 namespace wgx {

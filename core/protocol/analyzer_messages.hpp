@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/experiment/launch.hpp"
-#include "core/experiment/uses.hpp"
+#include "core/experiment/arguments/launch.hpp"
+#include "core/experiment/arguments/uses.hpp"
 #include "core/memory/trace.hpp"
 
 namespace wgx {

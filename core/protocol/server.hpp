@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "core/base/descriptor.hpp"
-#include "core/experiment/contents.hpp"
+#include "core/experiment/arguments/contents.hpp"
 #include "core/protocol/message.hpp"
 
 namespace wgx {

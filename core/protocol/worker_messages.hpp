@@ -3,9 +3,9 @@
 #include <map>
 
 #include "core/device/device.hpp"
-#include "core/experiment/comparison.hpp"
-#include "core/experiment/fingerprint.hpp"
-#include "core/experiment/launch.hpp"
+#include "core/experiment/arguments/launch.hpp"
+#include "core/experiment/outputs/comparison.hpp"
+#include "core/experiment/outputs/fingerprint.hpp"
 #include "core/statistics/clock_check.hpp"
 
 namespace wgx {

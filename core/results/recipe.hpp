@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/experiment/launch.hpp"
+#include "core/experiment/arguments/launch.hpp"
 
 namespace wgx {
 

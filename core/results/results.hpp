@@ -3,7 +3,7 @@
 #include "core/base/finding.hpp"
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/binder.hpp"
-#include "core/experiment/fingerprint.hpp"
+#include "core/experiment/outputs/fingerprint.hpp"
 #include "core/occupancy/occupancy.hpp"
 #include "core/results/recipe.hpp"
 #include "core/statistics/race.hpp"

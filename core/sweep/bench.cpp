@@ -1,6 +1,6 @@
 #include "core/sweep/bench.hpp"
 
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/source/build_log.hpp"
 
 namespace wgx {
 namespace {

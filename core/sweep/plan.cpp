@@ -5,7 +5,7 @@
 
 #include "core/base/text.hpp"
 #include "core/device/launch_rules.hpp"
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/sweep/candidates.hpp"
 
 namespace wgx {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "core/base/text.hpp"
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/source/build_log.hpp"
 
 namespace wgx {
 namespace {

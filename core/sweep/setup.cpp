@@ -5,8 +5,8 @@
 
 #include "core/base/text.hpp"
 #include "core/device/launch_rules.hpp"
-#include "core/experiment/build_log.hpp"
-#include "core/experiment/missing_names.hpp"
+#include "core/experiment/source/build_log.hpp"
+#include "core/experiment/source/missing_names.hpp"
 #include "core/inference/inference.hpp"
 #include "core/sweep/candidates.hpp"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "core/base/clock.hpp"
-#include "core/experiment/build_log.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "core/sweep/candidates.hpp"
 #include "core/sweep/explain.hpp"
 #include "core/sweep/pilot.hpp"

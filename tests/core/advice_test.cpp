@@ -1,5 +1,5 @@
 #include "core/advice/launch_advice.hpp"
-#include "core/experiment/fingerprint.hpp"
+#include "core/experiment/outputs/fingerprint.hpp"
 #include "core/sweep/plan.hpp"
 #include "tests/support/support.hpp"
 

@@ -1,11 +1,11 @@
 #include <cmath>
 
+#include "core/experiment/arguments/contents.hpp"
+#include "core/experiment/arguments/data_file.hpp"
 #include "core/experiment/binder.hpp"
-#include "core/experiment/build_log.hpp"
-#include "core/experiment/comparison.hpp"
-#include "core/experiment/contents.hpp"
-#include "core/experiment/data_file.hpp"
 #include "core/experiment/experiment_file.hpp"
+#include "core/experiment/outputs/comparison.hpp"
+#include "core/experiment/source/build_log.hpp"
 #include "tests/support/support.hpp"
 
 namespace wgx::test {

@@ -4,7 +4,7 @@
 #include <QToolButton>
 #include <Qsci/qsciscintilla.h>
 
-#include "app/gui/memory_pane.hpp"
+#include "app/gui/pages/memory_pane.hpp"
 #include "app/plots/address_map.hpp"
 #include "tests/gui/window_fixture.hpp"
 

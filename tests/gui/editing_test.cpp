@@ -3,9 +3,9 @@
 #include <QListWidget>
 #include <QPushButton>
 
-#include "app/gui/drafts.hpp"
-#include "app/gui/preferences.hpp"
-#include "app/gui/source_editor.hpp"
+#include "app/gui/panels/source_editor.hpp"
+#include "app/gui/session/drafts.hpp"
+#include "app/gui/session/preferences.hpp"
 #include "app/plots/timing_chart.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"

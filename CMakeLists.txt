@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(workgroup-explorer VERSION 0.1.0 LANGUAGES C CXX)
 
 option(WGX_BUILD_TESTS "Build the tests" OFF)
+option(WGX_FUZZ "Build the fuzzer too, with Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,12 +24,13 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Charts Svg)
 
 # The build tree is laid out as an installation is, so the programs find their helpers in the same way.
 set(helper_folder libexec/workgroup-explorer)
+set(application_id org.workgroup_explorer.WorkGroupExplorer)
 set(data_folder share/workgroup-explorer)
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/${data_folder})
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/kernels ${PROJECT_BINARY_DIR}/${data_folder}/kernels SYMBOLIC)
 install(DIRECTORY kernels DESTINATION ${data_folder} COMPONENT app)
 
-# Makes the library wgx_<folder> of a folder's sources.
+# Makes the library wgx_<folder> of the sources in a folder and its subfolders.
 function(wgx_library folder)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.hpp)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
@@ -52,6 +54,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(app)
+add_subdirectory(packaging)
 if(WGX_BUILD_TESTS)
     enable_testing()
     add_subdirectory(tests)

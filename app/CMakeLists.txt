@@ -25,6 +25,8 @@ wgx_program(wgx-renderer renderer wgx_plots ${helper_folder} app)
 wgx_program(wgx cli wgx_cli bin app)
 wgx_program(workgroup-explorer gui wgx_gui bin app)
 
+target_compile_definitions(workgroup-explorer PRIVATE WGX_APPLICATION_ID="${application_id}")
+
 # It is loaded into other people's programs, so it shows them only the layer's two entry points.
 add_library(wgx-capture MODULE capture/layer.cpp capture/saving.cpp)
 target_link_libraries(wgx-capture PRIVATE wgx_capture)

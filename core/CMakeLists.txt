@@ -1,6 +1,6 @@
 find_program(WGX_LLVM_CONFIG NAMES llvm-config-16 llvm-config-19 llvm-config-18 llvm-config-17 llvm-config-15 llvm-config
              REQUIRED DOC "Chooses the LLVM, version 15 or later")
-foreach(part includedir libdir bindir)
+foreach(part includedir libdir bindir version)
     execute_process(COMMAND ${WGX_LLVM_CONFIG} --${part} OUTPUT_VARIABLE llvm_${part}
                     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
@@ -39,3 +39,5 @@ target_compile_options(wgx_analysis PRIVATE $<$<AND:$<CONFIG:Release>,$<CXX_COMP
 target_include_directories(wgx_analysis SYSTEM PRIVATE ${llvm_includedir})
 target_compile_definitions(wgx_analysis PRIVATE WGX_CLANG_PATH="${clang_program}")
 set(clang_program ${clang_program} PARENT_SCOPE)
+string(REGEX MATCH "^[0-9]+" llvm_major ${llvm_version})
+set(llvm_major ${llvm_major} PARENT_SCOPE)

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(Qt6 REQUIRED COMPONENTS Test)
 include(GoogleTest)
 
-wgx_library(support PUBLIC wgx_engine GTest::gtest GTest::gmock)
+wgx_library(support PUBLIC wgx_cli GTest::gtest GTest::gmock)
 target_compile_definitions(wgx_support PRIVATE WGX_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 
 add_executable(captured_host hosts/captured_host.c)
@@ -20,9 +20,19 @@ wgx_tests(core GTest::gtest_main)
 wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
 add_library(bad_timer MODULE faults/bad_timer.cpp)
-add_dependencies(end_to_end_tests bad_timer)
+add_dependencies(end_to_end_tests bad_timer manuals workgroup-explorer)
 target_compile_definitions(end_to_end_tests PRIVATE WGX_BAD_TIMER="$<TARGET_FILE:bad_timer>")
 target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")
+
+if(WGX_FUZZ)
+    add_executable(fuzz_readers fuzz/main.cpp)
+    target_link_libraries(fuzz_readers PRIVATE wgx_support)
+    target_link_options(fuzz_readers PRIVATE -fsanitize=fuzzer)
+else()
+    # So that it is linted, and keeps compiling.
+    add_library(fuzz_readers OBJECT fuzz/main.cpp)
+    target_link_libraries(fuzz_readers PRIVATE wgx_support)
+endif()
 
 # These are not tests: they print times, and assert nothing about them.
 function(wgx_benchmark name)

@@ -2,14 +2,14 @@
 
 #include <algorithm>
 #include <set>
+#include <unistd.h>
 
-#include "app/cli/options.hpp"
+#include "app/cli/flags.hpp"
 #include "app/cli/report_text.hpp"
 #include "app/cli/terminal.hpp"
 #include "app/engine/engine.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
-#include "core/experiment/arguments/spec_syntax.hpp"
 #include "core/experiment/experiment_file.hpp"
 #include "core/experiment/source/build_log.hpp"
 #include "core/report/contrast.hpp"
@@ -23,15 +23,19 @@ void print_error(const std::string& message) {
     fmt::print(stderr, "wgx: {}\n", printable(message));
 }
 
+/// Unbuffered, so that a full disk behind a redirection is noticed.
+void write_output(const std::string& path, std::string_view bytes) {
+    if (path != "-") return write_file(path, bytes);
+    if (!write_all(STDOUT_FILENO, bytes)) throw InputError("cannot write to standard output: {}", last_system_error());
+}
+
 /// Every file that the command would read.
 std::vector<std::string> input_files(const Options& options) {
     std::vector<std::string> paths = options.files;
     if (options.command == "show" || std::ranges::any_of(options.files, is_report_file)) return paths;
-    const auto note = [&](const std::string& path) { return paths.emplace_back(path); };
     for (const Experiment& experiment : experiments_from(options)) {
-        for (const auto& entry : load_source(experiment).files) note(entry.first);
-        for (const auto* const specs : {&experiment.arguments, &experiment.expected})
-            for (const auto& entry : *specs) with_paths_mapped(entry.second, note);
+        for (const auto& entry : load_source(experiment).files) paths.push_back(entry.first);
+        std::ranges::copy(data_files_of(experiment), std::back_inserter(paths));
     }
     return paths;
 }
@@ -43,9 +47,7 @@ void require_good_outputs(const Options& options) {
     std::set<fs::path> taken;
     for (const auto& [format, path] : options.exports) {
         std::error_code absent;
-        if (path.empty() || !fs::is_directory(fs::absolute(path).parent_path(), absent))
-            throw InputError("cannot write {}: its folder does not exist", path);
-        if (fs::is_directory(path, absent)) throw InputError("cannot write {}: it is a folder; name a file", path);
+        if (path != "-") require_writable(path);
         if (!taken.insert(fs::absolute(path).lexically_normal()).second)
             throw InputError("two exports go to {}; give each its own name", path == "-" ? "standard output" : path);
         for (const std::string& input : inputs)
@@ -54,27 +56,34 @@ void require_good_outputs(const Options& options) {
     }
     if (!options.save_path.empty() && (!is_experiment_file(options.save_path) || options.files.size() != 1))
         throw InputError("--save takes one input file, and a name that ends in .wgx.toml");
+    if (!options.save_path.empty()) require_writable(options.save_path);
 }
 
 /// Prints the report unless an export takes standard output, and writes each export even if another fails.
 template <class AnyReport>
 int deliver(const AnyReport& report, const Options& options, int status) {
-    if (std::ranges::none_of(options.exports, [](const auto& entry) { return entry.second == "-"; }))
-        fmt::print("{}", printable(report_text(report)));
-    for (const auto& [format, path] : options.exports) {
+    const auto attempt = [&](const std::string& path, const std::function<std::string()>& make_bytes) {
         try {
-            std::string bytes;
-            if constexpr (requires { export_bytes(report, ExportFormat{}); }) {
-                bytes = export_bytes(report, format);
-            } else {
-                bytes = to_json_text(report);
-            }
-            path == "-" ? fmt::print("{}", bytes) : write_file(path, bytes);
+            write_output(path, make_bytes());
         } catch (const Error& error) {
             print_error(error.what());
             status = std::max(status, dynamic_cast<const InputError*>(&error) != nullptr ? bad_input : nothing_usable);
         }
+    };
+    // Files go first, since a reader such as `head` ends the program by closing standard output.
+    std::function<std::string()> printed = [&] { return printable(report_text(report)); };
+    for (const auto& entry : options.exports) {
+        const auto exported = [&, format = entry.first] {
+            if constexpr (requires { export_bytes(report, format); }) {
+                return export_bytes(report, format);
+            } else {
+                return to_json_text(report);
+            }
+        };
+        if (entry.second == "-") printed = exported;
+        if (entry.second != "-") attempt(entry.second, exported);
     }
+    attempt("-", printed);
     return status;
 }
 
@@ -97,8 +106,7 @@ int capture_program(const Options& options) {
     Engine engine;
     const CaptureReport report = capture(options.capture, engine, stop_on_interrupt());
     fmt::print(stderr, "{}", printable(report_text(report)));
-    for (const auto& [format, path] : options.exports)
-        path == "-" ? fmt::print("{}", to_json_text(report)) : write_file(path, to_json_text(report));
+    for (const auto& entry : options.exports) write_output(entry.second, to_json_text(report));
     return report.exit_status;
 }
 

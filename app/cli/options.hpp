@@ -61,9 +61,6 @@ struct Options {
     std::map<ExportFormat, std::string> exports;
 };
 
-/// Gives an exit status instead if it has printed help or a usage error.
-std::variant<Options, int> parse_options(int argc, const char* const* argv);
-
 /// Never empty.
 std::vector<Target> targets_from(const Options& options);
 

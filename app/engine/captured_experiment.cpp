@@ -107,6 +107,9 @@ Experiment experiment_of(const RecordedLaunch& launch, const std::string& kernel
                           .defines = launch.defines,
                           .options = launch.options,
                           .reference = launch.local ? to_string(*launch.local) : ""};
+    if (!launch.refused_options.empty())
+        experiment.description +=
+            " These build options are left out, as they may not be harmless: " + launch.refused_options;
     for (const std::string& each : launch.include_folders) experiment.include_folders.push_back(kernel + "/" + each);
     Signature signature;
     try {

@@ -8,7 +8,9 @@
 #include "core/experiment/experiment_file.hpp"
 #include "core/experiment/source/build_log.hpp"
 #include "core/report/contrast.hpp"
+#include "core/report/json_files.hpp"
 #include "core/report/portable.hpp"
+#include "core/sweep/candidates.hpp"
 #include "core/sweep/residency.hpp"
 
 namespace wgx {
@@ -22,6 +24,9 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
         report.experiments.back().folder =
             std::filesystem::absolute(experiment.locate(".")).lexically_normal().string();
         report.sources.merge(load_source(experiment).files);
+        for (const std::string& path : data_files_of(experiment))
+            if (std::error_code absent; std::filesystem::is_regular_file(path, absent))
+                report.data_files[path] = OpenFile(path).identity();
         opened.push_back(open_experiment(experiment, bench));
     }
     require_known_names(opened);
@@ -81,13 +86,11 @@ Problem problem_of(const std::exception& error) {
 }
 
 bool can_resume(const Report& earlier, const Report& now) {
-    const auto without_edits = [](Experiment experiment) { return experiment.edits.clear(), experiment; };
-    return earlier.stopped && earlier.sources == now.sources && earlier.device.name == now.device.name &&
-           earlier.device.driver_version == now.device.driver_version &&
-           std::ranges::equal(earlier.experiments, now.experiments, {}, without_edits, without_edits);
+    return earlier.stopped && earlier.device.name == now.device.name &&
+           earlier.device.driver_version == now.device.driver_version && have_same_inputs(earlier, now);
 }
 
-Bench Engine::begin_job(const std::optional<Target>& target, const std::stop_token& stop) {
+Bench Engine::begin_job(const std::optional<Target>& target, const std::stop_token& stop, const Experiment* to_sweep) {
     blobs_ = std::make_unique<BlobStore>();
     worker_.begin_job(*blobs_, stop);
     analyzer_.begin_job(*blobs_, stop);
@@ -96,6 +99,7 @@ Bench Engine::begin_job(const std::optional<Target>& target, const std::stop_tok
         worker_.start();
     }
     analyzer_.start();
+    if (to_sweep != nullptr) compile_before_device(*to_sweep, analyzer_, *blobs_);
     std::optional<Device> opened;
     if (target) {
         worker_.set_opening_request({});
@@ -166,7 +170,7 @@ Report Engine::sweep(const std::vector<Experiment>& experiments, const Target& t
     Report report;
     try {
         const Stopwatch spent;
-        Bench bench = begin_job(target, stop);
+        Bench bench = begin_job(target, stop, &experiments.at(0));
         bench.will_launch = true;
         report.device = bench.device.value();
         std::vector<KernelSetup> setups = set_up_all(experiments, bench, report);
@@ -232,7 +236,8 @@ Report Engine::with_residency(Report report, const Target& target, const SweepLi
         Report now;
         const std::vector<KernelSetup> setups = set_up_all(report.experiments, bench, now);
         if (bench.device.value().name != report.device.name ||
-            !std::ranges::equal(now.sources | std::views::values, report.sources | std::views::values))
+            !std::ranges::equal(now.sources | std::views::values, report.sources | std::views::values, {}, as_utf8,
+                                as_utf8))
             throw InputError("the source or the device has changed since the sweep; sweep again first");
         for (std::size_t k = 0; k < report.kernels.size(); ++k) {
             KernelResults& kernel = report.kernels[k];

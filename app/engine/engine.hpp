@@ -37,7 +37,7 @@ struct Target {
     std::string launcher;
 };
 
-/// Whether `earlier` is an unfinished sweep of just these experiments and sources, on a device of this kind.
+/// Whether `earlier` is an unfinished sweep of just these experiments, sources and data, on a device of this kind.
 bool can_resume(const Report& earlier, const Report& now);
 
 using SweepListener = std::function<void(const Report& so_far, const Progress& progress)>;
@@ -81,7 +81,8 @@ public:
                              const TraceOptions& options, const std::stop_token& stop = {});
 
 private:
-    Bench begin_job(const std::optional<Target>& target, const std::stop_token& stop);
+    Bench begin_job(const std::optional<Target>& target, const std::stop_token& stop,
+                    const Experiment* to_sweep = nullptr);
 
     std::unique_ptr<BlobStore> blobs_;
     HelperProcess worker_{"worker"};

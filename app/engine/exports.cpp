@@ -11,15 +11,12 @@ namespace {
 
 /// A helper does the drawing, so that `wgx` pays for loading Qt only when it is asked for a picture.
 std::string render_image(const std::string& figure, ExportFormat format, const std::string& json) {
-    Process renderer({helper_path("renderer"), figure, name_of(format)}, true);
-    renderer.send(json);
-    renderer.close_input_when_sent();
-    while (renderer.exchange(std::chrono::seconds(1))) {
-    }
-    if (const std::string ending = renderer.finish(); !ending.empty() || renderer.output.empty())
+    constexpr double most_seconds = 120;
+    Filtered drawn = run_filter({helper_path("renderer"), figure, name_of(format)}, json, most_seconds);
+    if (!drawn.failure.empty())
         throw Error(
-            fmt::format("cannot draw the picture: the renderer ended with {}: {}", ending, trim(renderer.errors)));
-    return std::move(renderer.output);
+            fmt::format("cannot draw the picture: the renderer ended with {}: {}", drawn.failure, trim(drawn.errors)));
+    return std::move(drawn.output);
 }
 
 }  // namespace

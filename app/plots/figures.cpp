@@ -76,6 +76,8 @@ QByteArray encode_page(const Page& page, const QString& format) {
         painter.end();
         image.save(&buffer, "PNG", 70);
     }
+    // Qt escapes markup in names, but not the control characters that XML forbids.
+    if (format == "svg") buffer.buffer().removeIf([](char c) { return c >= 0 && c < ' ' && c != '\n'; });
     return buffer.data();
 }
 

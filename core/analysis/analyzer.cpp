@@ -1,5 +1,8 @@
 #include "core/analysis/analyzer.hpp"
 
+#include <malloc.h>
+#include <set>
+
 #include "core/analysis/run/screening.hpp"
 #include "core/analysis/run/tracer.hpp"
 #include "core/analysis/uses/uses.hpp"
@@ -21,22 +24,36 @@ public:
         server_.send(Inspected{program.succeeded(), program.log(), program.signatures()});
     }
 
+    /// The device is not known yet, so this is of use only for a source that does not care.
+    void handle(const Prepare& request) {
+        use_source(request.source);
+        if (programs_.empty() && is_device_neutral(source_)) compile_all(request.programs, {});
+        server_.send(Prepared{});
+    }
+
     void handle(const FindUses& request) {
         server_.send(find_uses(compiled(request.program, request.device).kernel(request.kernel, Form::literal)));
     }
 
     void handle(const Screen& request) {
-        std::vector<const KernelCode*> kernels;
-        std::map<const KernelCode*, bool> see_groups;
-        for (const ScreenedLaunch& each : request.launches) {
-            kernels.push_back(&compiled(each.launch.program, request.device).kernel(each.launch.kernel, Form::literal));
-            if (!see_groups.contains(kernels.back())) see_groups[kernels.back()] = sees_groups(*kernels.back());
-        }
+        std::vector<Entry*> entries;
+        std::map<Entry*, std::set<std::string>> wanted;
+        for (const ScreenedLaunch& each : request.launches)
+            wanted[entries.emplace_back(&compiled(each.launch.program, request.device))].insert(each.launch.kernel);
+        // Each program has an LLVM context of its own, so they can be lowered side by side.
+        const std::vector<std::pair<Entry*, std::set<std::string>>> programs(wanted.begin(), wanted.end());
+        parallel_for(programs.size(), [&](std::size_t i) {
+            auto& [entry, kernels] = programs[i];
+            for (const std::string& name : kernels)
+                entry->see_groups[name] = sees_groups(entry->kernel(name, Form::literal));
+        });
         const i64 sub_group_size = request.device ? request.device->warp_size.value_or(32) : 32;
-        ScreenedLaunches reply{std::vector<Screened>(kernels.size())};
-        parallel_for(kernels.size(), [&](std::size_t i) {
+        ScreenedLaunches reply{std::vector<Screened>(entries.size())};
+        parallel_for(entries.size(), [&](std::size_t i) {
+            const std::string& name = request.launches[i].launch.kernel;
             reply.launches[i] =
-                screen_launch(*kernels[i], see_groups.at(kernels[i]), request.launches[i], sub_group_size, data_);
+                screen_launch(entries[i]->kernels.at({name, Form::literal}), entries[i]->see_groups.at(name),
+                              request.launches[i], sub_group_size, data_);
         });
         server_.send(reply);
     }
@@ -70,6 +87,7 @@ private:
 
         CompiledProgram program;
         std::map<std::pair<std::string, Form>, KernelCode> kernels;
+        std::map<std::string, bool> see_groups;
     };
 
     /// The interpreter reads a few bytes at a time from any thread, so the blocks round them are fetched and kept.
@@ -88,14 +106,28 @@ private:
         }
     }
 
-    /// The programs are all of one source, with one set of options. Builds of another source, or for another device,
-    /// are let go.
+    void use_source(std::string source) {
+        if (const BlobId id = hash_bytes(source); std::exchange(source_id_, id) == id) return;
+        source_ = std::move(source);
+        programs_.clear();
+    }
+
+    /// Builds for another device are let go, but for those made for none that hold for this one too.
+    void use_device(const std::optional<Device>& device) {
+        const std::string name = device ? device->name : "";
+        if (name == device_name_) return;
+        const bool may_hold =
+            device_name_.empty() && device->has_extension("cl_khr_fp64") && is_device_neutral(source_);
+        std::erase_if(programs_, [&](const auto& entry) {
+            return !may_hold || !entry.second->program.succeeded() || !is_device_neutral(entry.first.macros);
+        });
+        device_name_ = name;
+    }
+
+    /// The programs are all of one source, with one set of options.
     void compile_all(std::vector<Program> programs, const std::optional<Device>& device) {
-        if (const std::pair target(programs.at(0).source, device ? device->name : ""); target != target_) {
-            source_ = server_.fetch(target.first);
-            target_ = target;
-            programs_.clear();
-        }
+        if (programs.at(0).source != source_id_) use_source(server_.fetch(programs[0].source));
+        use_device(device);
         std::erase_if(programs, [&](const Program& each) { return programs_.contains(each); });
         std::vector<std::unique_ptr<Entry>> entries(programs.size());
         const i64 share = std::clamp<i64>(ceil_div(std::ssize(programs), static_cast<i64>(core_count())), 1,
@@ -117,7 +149,8 @@ private:
     }
 
     Server& server_;
-    std::pair<BlobId, std::string> target_;
+    BlobId source_id_ = 0;
+    std::string device_name_;
     std::string source_;
     std::map<Program, std::unique_ptr<Entry>> programs_;
     std::mutex blocks_mutex_;
@@ -128,6 +161,10 @@ private:
 }  // namespace
 
 void run_analyzer() {
+    // Each screened launch makes and drops megabytes. Getting them back from the system costs more than the screening.
+    ::mallopt(M_MMAP_THRESHOLD, 32 << 20);
+    ::mallopt(M_TRIM_THRESHOLD, 64 << 20);
+    ::mallopt(M_TOP_PAD, 4 << 20);
     Server server;
     Analyzer analyzer(server);
     server.run(

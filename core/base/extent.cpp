@@ -10,7 +10,7 @@ namespace wgx {
 namespace {
 
 std::vector<std::string> extent_parts(std::string_view text) {
-    return split(replace_all(lower_case(text), "×", "x"), 'x');
+    return split(replace_all(replace_all(lower_case(text), "×", "x"), "\u00a0", " "), 'x');
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <array>
 #include <cerrno>
 #include <fcntl.h>
+#include <random>
 #include <sys/stat.h>
 #include <system_error>
 #include <unistd.h>
@@ -13,6 +14,14 @@
 
 namespace wgx {
 namespace fs = std::filesystem;
+
+namespace {
+
+[[noreturn]] void refuse_writing(const fs::path& path, const std::string& cause) {
+    throw InputError("cannot write {}: {}; choose another place", path.string(), cause);
+}
+
+}  // namespace
 
 std::string read_file(const fs::path& path, i64 limit_bytes) {
     const auto unreadable = [&] { return InputError("cannot read {}: {}", path.string(), last_system_error()); };
@@ -67,26 +76,40 @@ std::string OpenFile::read(i64 offset, i64 length) const {
     return bytes;
 }
 
+void require_writable(const fs::path& path) {
+    std::error_code absent;
+    const fs::file_status old = fs::status(path, absent);
+    if (fs::is_directory(old)) throw InputError("cannot write {}: it is a folder; name a file", path.string());
+    const fs::path folder = (fs::is_regular_file(old) ? fs::canonical(path) : fs::absolute(path, absent)).parent_path();
+    if (!fs::is_directory(folder, absent))
+        throw InputError("cannot write {}: its folder does not exist", path.string());
+    // Renaming over a file needs no right to write it, but that is how people protect one.
+    if ((fs::exists(old) && ::access(path.c_str(), W_OK) != 0) ||
+        (!fs::is_other(old) && ::access(folder.c_str(), W_OK) != 0))
+        refuse_writing(path, last_system_error());
+}
+
 void write_file(const fs::path& path, std::string_view contents, Durability durability) {
+    require_writable(path);
     std::error_code absent;
     const fs::file_status old = fs::status(path, absent);
     // A pipe or a device, such as /dev/stdout, must be written to and not replaced.
-    const bool in_place = fs::is_other(old);
+    if (fs::is_other(old)) {
+        const Descriptor file(::open(path.c_str(), O_WRONLY | O_CLOEXEC));
+        if (!file || !write_all(file.get(), contents)) refuse_writing(path, last_system_error());
+        return;
+    }
     const fs::path target = fs::is_regular_file(old) ? fs::canonical(path) : path;
-    // Renaming over a file needs no right to write it.
-    if (fs::is_regular_file(old) && ::access(path.c_str(), W_OK) != 0)
-        throw InputError("cannot write {}: {}; choose another place", path.string(), last_system_error());
-    const fs::path draft = in_place ? target : fs::path(fmt::format("{}.{}.part", target.string(), ::getpid()));
-
-    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666));
+    const fs::path draft =
+        target.parent_path() / fmt::format(".wgx-{}-{:08x}.part", ::getpid(), std::random_device()());
+    const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     if (file && fs::is_regular_file(old)) fs::permissions(draft, old.permissions(), absent);
-    if (file && write_all(file.get(), contents) &&
-        (in_place || ((durability == Durability::cache || ::fsync(file.get()) == 0) &&
-                      ::rename(draft.c_str(), target.c_str()) == 0)))
+    if (file && write_all(file.get(), contents) && (durability == Durability::cache || ::fsync(file.get()) == 0) &&
+        ::rename(draft.c_str(), target.c_str()) == 0)
         return;
     const std::string cause = last_system_error();
-    if (!in_place) fs::remove(draft, absent);
-    throw InputError("cannot write {}: {}; choose another place", path.string(), cause);
+    fs::remove(draft, absent);
+    refuse_writing(path, cause);
 }
 
 fs::path installed_path(const fs::path& relative) {

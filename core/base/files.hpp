@@ -36,6 +36,9 @@ private:
 /// A cache is not worth waiting for the disk.
 enum class Durability : std::uint8_t { lasting, cache };
 
+/// Throws InputError if `write_file` is sure to fail.
+void require_writable(const std::filesystem::path& path);
+
 /// Replaces the file in one step, so that a failure leaves the old one whole.
 void write_file(const std::filesystem::path& path, std::string_view contents,
                 Durability durability = Durability::lasting);

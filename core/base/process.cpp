@@ -11,6 +11,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/base/clock.hpp"
 #include "core/base/error.hpp"
 
 namespace wgx {
@@ -25,6 +26,13 @@ void reap_later(pid_t pid) {
     const std::scoped_lock lock(mutex);
     dying.push_back(pid);
     std::erase_if(dying, [](pid_t each) { return ::waitpid(each, nullptr, WNOHANG) != 0; });
+}
+
+int wait_for(pid_t pid) {
+    int status = 0;
+    while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+    }
+    return status;
 }
 
 pid_t spawn(std::vector<std::string> words, const posix_spawn_file_actions_t* actions, bool own_group) {
@@ -55,10 +63,21 @@ int run_attached(const std::vector<std::string>& command, const std::vector<std:
     words.insert(words.end(), command.begin(), command.end());
     const pid_t pid = spawn(words, nullptr, false);
     const std::stop_callback ending(stop, [pid] { ::kill(pid, SIGTERM); });
-    int status = 0;
-    while (::waitpid(pid, &status, 0) < 0 && errno == EINTR) {
-    }
+    const int status = wait_for(pid);
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+Filtered run_filter(const std::vector<std::string>& command, std::string_view input, double seconds) {
+    for (int attempt = 1;; ++attempt) {
+        Process process(command, false);
+        process.send(input);
+        process.close_input_when_sent();
+        const Deadline deadline(seconds);
+        while (process.exchange(std::chrono::milliseconds(250)) && !process.is_frozen())
+            if (deadline.has_passed()) return {.failure = fmt::format("no result in {:g} s", seconds)};
+        if (const Ending ending = process.finish(); !ending.was_disturbed || attempt == attempts_when_disturbed)
+            return {std::move(process.output), std::move(process.errors), ending.text};
+    }
 }
 
 Process::Process(const std::vector<std::string>& command, bool own_group) : own_group_(own_group) {
@@ -123,15 +142,20 @@ bool Process::exchange(std::chrono::milliseconds patience) {
     return streams[0].revents == 0 || read_available(output_, output);
 }
 
-std::string Process::finish() {
+bool Process::is_frozen() const {
+    siginfo_t change{};
+    return ::waitid(P_PID, pid_, &change, WSTOPPED | WNOHANG | WNOWAIT) == 0 && change.si_pid != 0;
+}
+
+Ending Process::finish() {
     kill();
-    int status = 0;
-    while (::waitpid(pid_, &status, 0) < 0 && errno == EINTR) {
-    }
-    pid_ = -1;
+    const int status = wait_for(std::exchange(pid_, -1));
     read_errors();
-    if (WIFSIGNALED(status)) return fmt::format("signal {} ({})", WTERMSIG(status), ::strsignal(WTERMSIG(status)));
-    return WEXITSTATUS(status) == 0 ? "" : fmt::format("exit status {}", WEXITSTATUS(status));
+    if (!WIFSIGNALED(status))
+        return {WEXITSTATUS(status) == 0 ? "" : fmt::format("exit status {}", WEXITSTATUS(status))};
+    const int signal = WTERMSIG(status);
+    return {fmt::format("signal {} ({})", signal, ::strsignal(signal)),
+            signal == SIGKILL || signal == SIGTERM || signal == SIGINT || signal == SIGHUP};
 }
 
 }  // namespace wgx

@@ -10,6 +10,16 @@
 
 namespace wgx {
 
+struct Ending {
+    /// Such as "signal 11 (Segmentation fault)". Empty for an exit with status 0.
+    std::string text;
+    /// It was killed or frozen, which no fault of its own does. So its work is worth trying again.
+    bool was_disturbed = false;
+};
+
+/// How often work is tried whose process keeps being disturbed, as it is when memory runs out.
+inline constexpr int attempts_when_disturbed = 3;
+
 /// A child process whose three standard streams are ours. No call blocks for longer than it is told to.
 class Process {
 public:
@@ -27,8 +37,10 @@ public:
     /// Waits up to `patience` to move any bytes. Returns false once the child has closed its output.
     bool exchange(std::chrono::milliseconds patience);
 
-    /// Kills the child if it still runs, and waits. Says how it ended, or nothing if it exited with status 0.
-    std::string finish();
+    bool is_frozen() const;
+
+    /// Kills the child if it still runs, and waits.
+    Ending finish();
 
     std::string output;
     /// The start and the end of the child's standard error.
@@ -48,6 +60,16 @@ private:
     std::string unsent_;
     std::size_t sent_ = 0;
 };
+
+struct Filtered {
+    std::string output;
+    std::string errors;
+    /// As in Ending, or that it ran out of time.
+    std::string failure;
+};
+
+/// Gives a program all of `input`, and waits for its end.
+Filtered run_filter(const std::vector<std::string>& command, std::string_view input, double seconds);
 
 /// Runs a program on our own standard streams, with these further "NAME=VALUE" variables. Stopping sends it SIGTERM.
 /// Gives its exit status, or 128 and the signal that ended it.

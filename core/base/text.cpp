@@ -45,6 +45,10 @@ std::vector<std::string> split(std::string_view text, char separator) {
     return pieces;
 }
 
+void require_shallow(int depth) {
+    if (depth > max_nesting) throw InputError("it nests deeper than the limit of {} levels", max_nesting);
+}
+
 std::vector<std::string> split_list(std::string_view text) {
     if (trim(text).empty()) return {};
     std::vector<std::string> pieces;
@@ -55,7 +59,7 @@ std::vector<std::string> split_list(std::string_view text) {
         const char c = text[i];
         if (c == '"') quoted = !quoted;
         if (quoted) continue;
-        if (c == '(' || c == '{') ++depth;
+        if (c == '(' || c == '{') require_shallow(++depth);
         if (c == ')' || c == '}') --depth;
         if (c == ',' && depth == 0) {
             pieces.push_back(trim(text.substr(start, i - start)));

@@ -17,8 +17,14 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 /// The trimmed pieces between separators, empty ones included.
 std::vector<std::string> split(std::string_view text, char separator);
 
-/// Splits at the commas outside brackets and quotes. Blank text has no pieces.
+/// How deep anything that a user writes may nest. The readers recurse, and so need a bound.
+inline constexpr int max_nesting = 200;
+
+/// Splits at the commas outside brackets and quotes. Blank text has no pieces. Throws InputError past `max_nesting`.
 std::vector<std::string> split_list(std::string_view text);
+
+/// Throws InputError past `max_nesting`.
+void require_shallow(int depth);
 
 std::vector<std::string> split_words(std::string_view text);
 std::string join(const std::vector<std::string>& pieces, std::string_view separator);

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "core/base/json.hpp"
+#include "core/experiment/source/build_options.hpp"
 #include "core/experiment/source/source.hpp"
 
 namespace wgx {
@@ -15,22 +16,6 @@ void make_private_folder(const fs::path& folder) {
     if (std::error_code absent; fs::exists(folder, absent)) return;
     make_private_folder(folder.parent_path());
     ::mkdir(folder.c_str(), 0700);
-}
-
-/// Blanks separate options, except within double quotes.
-std::vector<std::string> option_words(const std::string& options) {
-    std::vector<std::string> words(1);
-    bool is_quoted = false;
-    for (const char c : options) {
-        if (c == '"') is_quoted = !is_quoted;
-        if (std::isspace(static_cast<unsigned char>(c)) != 0 && !is_quoted) {
-            words.emplace_back();
-        } else if (c != '"') {
-            words.back() += c;
-        }
-    }
-    std::erase(words, "");
-    return words;
 }
 
 }  // namespace
@@ -56,18 +41,14 @@ std::optional<RecordedLaunch> load_record(const std::string& folder) {
 void record_source(const std::string& source, const std::string& options, const std::string& folder,
                    RecordedLaunch& launch) {
     Experiment search{.source = folder + "/" + recorded_source};
-    const std::vector<std::string> words = option_words(options);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string flag = words[i].substr(0, 2);
-        if (flag != "-D" && flag != "-I") {
-            launch.options = trim(launch.options + " " + words[i]);
-            continue;
-        }
-        const std::string value = words[i].size() > 2 || i + 1 == words.size() ? words[i].substr(2) : words[++i];
-        if (flag == "-D") launch.defines.push_back(replace_all(replace_all(value, "{", "{{"), "}", "}}"));
-        if (std::error_code absent; flag == "-I" && fs::is_directory(value, absent))
-            search.include_folders.push_back(fs::absolute(value).lexically_normal().string());
-    }
+    const BuildOptions given = parse_build_options(options);
+    launch.options = join(given.harmless, " ");
+    launch.refused_options = join(given.refused, " ");
+    for (const std::string& define : given.defines)
+        launch.defines.push_back(replace_all(replace_all(define, "{", "{{"), "}", "}}"));
+    for (const std::string& each : given.include_folders)
+        if (std::error_code absent; fs::is_directory(each, absent))
+            search.include_folders.push_back(fs::absolute(each).lexically_normal().string());
     search.include_folders.push_back(fs::current_path().string());
     write_private_file(search.source, source);
 

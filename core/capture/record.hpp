@@ -36,9 +36,10 @@ struct RecordedLaunch {
     std::vector<std::string> defines;
     std::vector<std::string> include_folders;
     std::string options;
+    std::string refused_options;
     std::vector<RecordedArgument> arguments;
 
-    WGX_FIELDS(problem, global, local, offset, defines, include_folders, options, arguments)
+    WGX_FIELDS(problem, global, local, offset, defines, include_folders, options, refused_options, arguments)
 };
 
 inline constexpr const char* recorded_source = "source.cl";

@@ -95,11 +95,8 @@ Extent Binder::global() {
         if (trim(experiment_.global).empty()) throw InputError("none is given; give one such as 4096 or 318x319");
         if (looks_like_extent(experiment_.global)) return parse_extent(experiment_.global);
         std::vector<i64> sizes;
-        for (const std::string& text : split_list(experiment_.global)) {
-            if (text.size() == 3 && text[0] == '0')
-                throw InputError("write {} without thousands separators", experiment_.global);
-            sizes.push_back(as_integer(evaluate_here(text)));
-        }
+        for (const std::string& text : split_list(experiment_.global))
+            sizes.push_back(evaluate_whole(text, [this](const std::string& name) { return value_of(name); }));
         return Extent::of(sizes);
     });
     return *global_;
@@ -109,6 +106,14 @@ bool Binder::is_wanted() {
     return std::ranges::all_of(experiment_.where, [&](const std::string& condition) {
         return blaming("where", "condition " + condition, [&] { return as_real(evaluate_here(condition)) != 0; });
     });
+}
+
+bool Binder::may_be_wanted() {
+    try {
+        return is_wanted();
+    } catch (const InputError&) {
+        return true;
+    }
 }
 
 std::string Binder::expand_braces(const std::string& text) {

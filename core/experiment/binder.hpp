@@ -52,6 +52,8 @@ public:
     Extent global();
     /// Whether every `where` condition holds.
     bool is_wanted();
+    /// The same, except that a condition which cannot be worked out here is taken to hold.
+    bool may_be_wanted();
     Program program();
     Number evaluate_here(std::string_view text);
     /// Unpadded.

@@ -5,6 +5,7 @@
 
 #include "core/base/extent.hpp"
 #include "core/base/text.hpp"
+#include "core/experiment/arguments/spec_syntax.hpp"
 
 namespace wgx {
 
@@ -16,6 +17,15 @@ Experiment suited_to(Experiment experiment, bool is_gpu) {
     if (is_gpu && !experiment.gpu_global.empty()) experiment.global = experiment.gpu_global;
     experiment.gpu_global.clear();
     return experiment;
+}
+
+std::vector<std::string> data_files_of(const Experiment& experiment) {
+    std::vector<std::string> paths;
+    for (const auto* const specs : {&experiment.arguments, &experiment.expected})
+        for (const auto& entry : *specs)
+            with_paths_mapped(entry.second,
+                              [&](const std::string& path) { return paths.emplace_back(experiment.locate(path)); });
+    return paths;
 }
 
 const std::string* find_text(const ArgumentTexts& texts, const std::string& kernel, const std::string& name) {

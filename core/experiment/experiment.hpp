@@ -23,6 +23,16 @@ constexpr auto enum_names(Padding /*tag*/) {
     return std::array{"auto", "always", "never"};
 }
 
+/// Where each key of a table stands in the experiment's file, for a mistake that shows only once the kernel is read.
+struct KeyPlaces {
+    /// Such as "arguments.n" to "saxpy.wgx.toml:7: ".
+    std::map<std::string, std::string> prefixes;
+
+    std::string of(const std::string& key) const { return prefixes.contains(key) ? prefixes.at(key) : ""; }
+    /// They are no part of what an experiment means.
+    bool operator==(const KeyPlaces& /*other*/) const { return true; }
+};
+
 /// What to run, as the user wrote it. Nothing here has been checked against a kernel yet.
 struct Experiment {
     /// Where relative paths start, and the current folder if empty.
@@ -78,6 +88,8 @@ struct Experiment {
     /// Empties the device's caches before each launch.
     bool cold_cache = false;
 
+    KeyPlaces key_places;
+
     WGX_FIELDS(folder, source, before, after, kernels, title, description, global, gpu_global, other_globals, offset,
                current, local, padding, parameters, where, arguments, seed, defines, include_folders, options,
                reference, compare, expected, tolerance, timeout_seconds, allow_races, budget_seconds, thorough,
@@ -90,6 +102,9 @@ struct Experiment {
 
 /// With `gpu_global` put in place or dropped.
 Experiment suited_to(Experiment experiment, bool is_gpu);
+
+/// The files that its specs name.
+std::vector<std::string> data_files_of(const Experiment& experiment);
 
 /// The kernel's own entry for `name`, or else the shared one.
 const std::string* find_text(const ArgumentTexts& texts, const std::string& kernel, const std::string& name);

@@ -8,6 +8,7 @@
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/arguments/spec_syntax.hpp"
+#include "core/experiment/source/build_options.hpp"
 
 namespace wgx {
 namespace {
@@ -49,8 +50,12 @@ void for_each_setting(E& experiment, Visit visit) {
     visit("expected", experiment.expected);
 }
 
+std::string place_of(const toml::node& node) {
+    return fmt::format("{}:{}: ", *node.source().path, node.source().begin.line);
+}
+
 [[noreturn]] void refuse(const toml::node& node, std::string_view problem) {
-    throw InputError("{}:{}: {}", *node.source().path, node.source().begin.line, problem);
+    throw InputError("{}{}", place_of(node), problem);
 }
 
 void read_setting(const toml::node& node, std::string& text) {
@@ -107,7 +112,33 @@ void read_setting(const toml::node& node, std::map<std::string, T>& entries, con
     }
 }
 
+void note_places(const toml::table& table, const std::string& prefix, KeyPlaces& places) {
+    for (const auto& [key, node] : table) {
+        const std::string name = prefix + std::string(key.str());
+        places.prefixes[name] = place_of(node);
+        if (node.is_table()) note_places(*node.as_table(), name + ".", places);
+    }
+}
+
+/// The TOML library bounds the nesting of values, but recurses without a bound over the parts of a dotted key.
+void require_short_keys(const std::string& text, const std::string& path) {
+    int number = 0;
+    for (const std::string& line : split(text, '\n')) {
+        ++number;
+        int parts = 0;
+        char quote = 0;
+        for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
+            const char c = line[i];
+            if (c == '\\' && quote == '"') ++i;
+            if (c == quote || (quote == 0 && (c == '"' || c == '\''))) quote = quote == 0 ? c : '\0';
+            if (c == '.' && quote == 0 && ++parts > max_nesting)
+                throw InputError("{}:{}: a key nests deeper than the limit of {} levels", path, number, max_nesting);
+        }
+    }
+}
+
 Experiment parse_experiment(const std::string& text, const std::string& path) {
+    require_short_keys(text, path);
     toml::table table;
     try {
         table = toml::parse(text, path);
@@ -129,6 +160,7 @@ Experiment parse_experiment(const std::string& text, const std::string& path) {
     for (const auto& [key, node] : table)
         if (std::ranges::find(keys, key.str()) == keys.end())
             refuse(node, fmt::format("unknown key '{}'; the keys are {}", key.str(), join(keys, ", ")));
+    note_places(table, "", experiment.key_places);
     if (experiment.source.empty()) throw InputError(R"({} names no kernel file; add source = "kernel.cl")", path);
     return experiment;
 }
@@ -144,7 +176,7 @@ std::string toml_text(i64 number) {
 }
 
 std::string toml_text(std::optional<double> number) {
-    return number_text(number.value_or(0));
+    return number ? number_text(*number) : "";
 }
 
 std::string toml_text(double number) {
@@ -210,6 +242,7 @@ Experiment moved_to(Experiment experiment, const std::string& folder) {
         for (std::string& path : *paths) path = rebase(path);
     for (auto* const texts : {&experiment.arguments, &experiment.expected})
         for (auto& entry : *texts) entry.second = with_paths_mapped(entry.second, rebase);
+    experiment.options = with_folders_mapped(experiment.options, rebase);
     experiment.folder = folder;
     return experiment;
 }

@@ -109,14 +109,30 @@ Number apply_function(const std::string& name, const std::vector<Number>& values
         name, counted(std::ssize(values), "value"));
 }
 
+/// Counts the nesting on this thread, which goes on through a name into the expression that it stands for.
+class Level {
+public:
+    Level() {
+        require_shallow(depth + 1);
+        ++depth;
+    }
+    Level(const Level&) = delete;
+    Level& operator=(const Level&) = delete;
+    ~Level() { --depth; }
+
+private:
+    static inline thread_local int depth = 0;
+};
+
 /// Evaluates while it parses. An operand that C would skip is parsed with `live` false, and cannot fail.
 class Evaluator {
 public:
     Evaluator(std::string_view text, const Lookup& lookup) : text_(text), lookup_(lookup) {}
 
     Number whole_text() {
-        const Number value = conditional(true);
+        const Number value = nested(&Evaluator::conditional, true);
         skip_blanks();
+        if (take(",")) throw InputError("it has a comma; write numbers as in 0.5 and 16384");
         if (at_ != text_.size()) fail("an operator");
         return value;
     }
@@ -141,11 +157,8 @@ private:
     }
 
     Number nested(Number (Evaluator::*rule)(bool), bool live) {
-        if (++depth_ > max_expression_depth)
-            throw InputError("it nests deeper than the limit of {} levels", max_expression_depth);
-        const Number value = (this->*rule)(live);
-        --depth_;
-        return value;
+        const Level level;
+        return (this->*rule)(live);
     }
 
     Number conditional(bool live) {
@@ -207,6 +220,8 @@ private:
         const bool hexadecimal = digits.starts_with("0x");
         const bool real = !hexadecimal && digits.find_first_of(".ef") != std::string::npos;
         digits.erase(digits.find_last_not_of(real ? "f" : "ul") + 1);
+        if (!real && !hexadecimal && digits.size() > 1 && digits[0] == '0')
+            throw InputError("{} starts with a zero; write numbers in decimal, without thousands separators", word);
         if (real) {
             if (const auto value = parse_number<double>(digits)) return *value;
         } else if (const auto value = parse_number<i64>(digits.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10)) {
@@ -218,13 +233,19 @@ private:
     std::string_view text_;
     const Lookup& lookup_;
     std::size_t at_ = 0;
-    int depth_ = 0;
 };
 
 }  // namespace
 
 Number evaluate(std::string_view text, const Lookup& lookup) {
     return Evaluator(text, lookup).whole_text();
+}
+
+i64 evaluate_whole(std::string_view text, const Lookup& lookup) {
+    const std::vector<std::string> parts = split(text, '.');
+    if (parts.size() == 2 && parts[1].size() == 3 && parse_number<u64>(parts[0] + parts[1]))
+        throw InputError("{} is not a whole number; write numbers without thousands separators", text);
+    return as_integer(evaluate(text, lookup));
 }
 
 i64 as_integer(const Number& number) {

@@ -15,11 +15,12 @@ using Number = std::variant<i64, double>;
 /// Gives a name's value, or throws InputError.
 using Lookup = std::function<Number(const std::string& name)>;
 
-inline constexpr int max_expression_depth = 200;
-
 /// Evaluates C's arithmetic, comparison, logical and conditional operators, and the functions min, max, abs,
 /// ceil_div, round_up, log2 and is_pow2. Throws InputError on bad syntax, overflow and division by zero.
 Number evaluate(std::string_view text, const Lookup& lookup);
+
+/// For a size or a count, where "1.000" is likelier to mean a thousand than one, and so is refused.
+i64 evaluate_whole(std::string_view text, const Lookup& lookup);
 
 /// Throws InputError unless the number is whole.
 i64 as_integer(const Number& number);

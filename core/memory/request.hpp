@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <functional>
 #include <span>
 
 #include "core/occupancy/architecture.hpp"
@@ -41,12 +42,12 @@ struct RequestCost {
 RequestCost global_cost(const Architecture& architecture, const Request& request);
 RequestCost local_cost(const Architecture& architecture, const Request& request);
 
-/// Calls `visit` with each warp's share of a group's accesses.
-template <class Visit>
-void for_each_warp(std::span<const LaneAccess> items, i64 warp_size, Visit visit) {
-    while (!items.empty()) {
-        const i64 end = (items[0].lane / warp_size + 1) * warp_size;
-        const auto count = std::ranges::lower_bound(items, end, {}, &LaneAccess::lane) - items.begin();
+/// Calls `visit` with each warp's share of some items, which are in the order of their lanes.
+template <class Items, class Visit, class LaneOf = int LaneAccess::*>
+void for_each_warp(const Items& all, i64 warp_size, Visit visit, LaneOf lane_of = &LaneAccess::lane) {
+    for (std::span items(all); !items.empty();) {
+        const i64 end = (std::invoke(lane_of, items[0]) / warp_size + 1) * warp_size;
+        const auto count = std::ranges::lower_bound(items, end, std::less<i64>(), lane_of) - items.begin();
         visit(items.first(count));
         items = items.subspan(count);
     }

@@ -184,6 +184,7 @@ Timed Launcher::run(const Time& request, Restore restore) {
 }
 
 Checked Launcher::answer(const Check& request) {
+    if (checker_.lacks_reference_for(request)) return {.lacks_reference = true};
     server_.take_printed();
     const Timed timed = run({{request.launch}, {1}, request.mode}, Restore::all);
     server_.send(Finished{});

@@ -121,6 +121,9 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
     const i64 differing = same_length ? differing_bytes(reference.buffer, outcome) : 0;
     if (same_length && differing == 0) return;
     const i64 used = std::ranges::any_of(rule.comparisons, is_fold) ? used_bytes(layout, memory.initial(), outcome) : 0;
+    // The folds share one reading of each buffer.
+    std::optional<HostView> folded_reference;
+    std::optional<HostView> folded_outcome;
     for (const Comparison comparison : rule.comparisons) {
         std::optional<std::string> text;
         const auto agree = [&](i64 offset, Bytespan wanted, Bytespan got) {
@@ -130,8 +133,9 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
             return !text;
         };
         if (is_fold(comparison)) {
-            agree(0, HostView(reference.buffer, 0, reference.used_bytes).bytes(),
-                  HostView(outcome, 0, used, true).bytes());
+            if (!folded_reference) folded_reference.emplace(reference.buffer, 0, reference.used_bytes);
+            if (!folded_outcome) folded_outcome.emplace(outcome, 0, used, true);
+            agree(0, folded_reference->bytes(), folded_outcome->bytes());
         } else if (!same_length) {
             text = fmt::format("{} has {} elements, not {}", rule.buffer, outcome.content_bytes() / layout.size,
                                reference.buffer.content_bytes() / layout.size);
@@ -139,11 +143,20 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
             agree(0, HostView(reference.buffer).bytes(), HostView(outcome).bytes());
         } else {
             // Enough is read to show the values' typical size, however early the differences end.
-            all_parts(reference.buffer, outcome,
-                      std::min(outcome.content_bytes(), std::max(differing, bytes_worth_a_kernel)), layout.size, agree);
+            const i64 end = std::min(outcome.content_bytes(), std::max(differing, bytes_worth_a_kernel));
+            // Partial results of another number nearly always differ from the start, which saves reading the rest.
+            if (used == reference.used_bytes || rule.comparisons.size() == 1 ||
+                all_parts(reference.buffer, outcome, std::min(end, bytes_worth_a_kernel), layout.size, agree))
+                all_parts(reference.buffer, outcome, end, layout.size, agree);
         }
         if (text) checked.differences.push_back({rule.buffer, comparison, std::move(*text)});
     }
+}
+
+bool OutputChecker::lacks_reference_for(const Check& request) const {
+    return !request.keep_as_reference && std::ranges::any_of(request.rules, [&](const OutputRule& rule) {
+        return !rule.comparisons.empty() && !rule.expected && !references_.contains(rule.buffer);
+    });
 }
 
 Checked OutputChecker::check(const Check& request, std::map<std::string, ArgumentMemory>& memories) {

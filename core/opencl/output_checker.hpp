@@ -11,6 +11,8 @@ public:
     OutputChecker(Queue& queue, Programs& programs, Server& server)
         : queue_(queue), programs_(programs), server_(server) {}
 
+    bool lacks_reference_for(const Check& request) const;
+
     /// `memories` holds the launch's buffers and images by name.
     Checked check(const Check& request, std::map<std::string, ArgumentMemory>& memories);
 

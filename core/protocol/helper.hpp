@@ -9,9 +9,11 @@ namespace wgx {
 /// A helper process died, or outran its time and was killed. The next request starts another.
 class HelperLost : public Error {
 public:
-    HelperLost(bool was_timeout, const std::string& message) : Error(message), timed_out(was_timeout) {}
+    enum class Cause : std::uint8_t { crashed, timed_out, disturbed };
 
-    bool timed_out;
+    HelperLost(Cause why, const std::string& message) : Error(message), cause(why) {}
+
+    Cause cause;
 };
 
 /// The front end's view of a helper.

@@ -8,7 +8,8 @@ namespace wgx {
 namespace {
 
 constexpr std::chrono::milliseconds stop_check_interval{25};
-/// Far above any real build, fill or comparison; it is there so that a frozen helper cannot hang a script.
+constexpr double freeze_check_seconds = 0.25;
+/// Far above any real build, fill or comparison; it is there so that a stuck driver cannot hang a script.
 constexpr double preparation_seconds = 300;
 /// Restoring large buffers happens inside a launch's time.
 constexpr double launch_grace_seconds = 0.25;
@@ -43,7 +44,9 @@ void HelperProcess::start() {
     if (process_) return;
     is_new_ = true;
     if (!launcher_.empty()) return connect();
-    process_ = std::make_unique<Process>(command_.empty() ? std::vector{helper_path(role_)} : command_, true);
+    // A helper's own helpers stay in its group, so that they end with it.
+    process_ =
+        std::make_unique<Process>(command_.empty() ? std::vector{helper_path(role_)} : command_, command_.empty());
 }
 
 void HelperProcess::set_launcher(const std::string& launcher) {
@@ -81,14 +84,16 @@ void HelperProcess::send_frame(std::string_view bytes) {
 }
 
 void HelperProcess::report_death() {
-    const std::string ending = process_->finish();
+    const Ending ending = process_->finish();
     const std::string last_words = last_line_of(process_->errors);
     if (!launcher_.empty() && !names_worker(launcher_) &&
         process_->errors.find(worker_death_notice) == std::string::npos)
         throw ConnectionLost(fmt::format("the connection through '{}' was lost{}{}", launcher_,
                                          last_words.empty() ? "" : ": ", last_words));
-    throw HelperLost(false, fmt::format("the {} ended with {}{}{}", role_, ending.empty() ? "no reply" : ending,
-                                        last_words.empty() ? "" : ": ", last_words));
+    throw HelperLost(
+        ending.was_disturbed && launcher_.empty() ? HelperLost::Cause::disturbed : HelperLost::Cause::crashed,
+        fmt::format("the {} ended with {}{}{}", role_, ending.text.empty() ? "no reply" : ending.text,
+                    last_words.empty() ? "" : ": ", last_words));
 }
 
 void HelperProcess::send(const Message& request) {
@@ -112,6 +117,16 @@ void HelperProcess::await_told() {
 }
 
 Message HelperProcess::exchange(const Message& request, double launch_seconds) {
+    for (int attempt = 1;; ++attempt) {
+        try {
+            return exchange_once(request, launch_seconds);
+        } catch (const HelperLost& loss) {
+            if (loss.cause != HelperLost::Cause::disturbed || attempt == attempts_when_disturbed) throw;
+        }
+    }
+}
+
+Message HelperProcess::exchange_once(const Message& request, double launch_seconds) {
     if (stop_.stop_requested()) throw Cancelled();
     try {
         await_told();
@@ -131,6 +146,7 @@ Message HelperProcess::exchange(const Message& request, double launch_seconds) {
 
 Message HelperProcess::await_reply(double launch_seconds) {
     Deadline deadline(preparation_seconds);
+    Deadline next_look(freeze_check_seconds);
     for (;;) {
         while (const auto frame = take_frame(process_->output)) {
             Message message = decode(*frame);
@@ -150,10 +166,14 @@ Message HelperProcess::await_reply(double launch_seconds) {
         }
         if (stop_.stop_requested()) throw Cancelled();
         if (while_waiting) while_waiting();
+        if (next_look.has_passed() || deadline.has_passed()) {
+            if (process_->is_frozen()) report_death();
+            next_look = Deadline(freeze_check_seconds);
+        }
         if (deadline.has_passed()) {
             // Waits, since a kernel that is still running would spoil the next size's time.
             process_->finish();
-            throw HelperLost(true, fmt::format("the {} did not answer in time", role_));
+            throw HelperLost(HelperLost::Cause::timed_out, fmt::format("the {} did not answer in time", role_));
         }
         if (!process_->exchange(stop_check_interval)) report_death();
     }

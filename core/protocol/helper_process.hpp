@@ -9,7 +9,8 @@
 
 namespace wgx {
 
-/// Starts a helper when it is first needed, and again after it dies.
+/// Starts a helper when it is first needed, and again after it dies. A request is repeated if something else
+/// killed or froze the helper.
 class HelperProcess final : public Helper {
 public:
     /// `role` is "worker" or "analyzer". With no `command`, it is the installed one.
@@ -34,6 +35,7 @@ public:
 
 private:
     Message exchange(const Message& request, double launch_seconds) override;
+    Message exchange_once(const Message& request, double launch_seconds);
     void send(const Message& request);
     void await_told();
     void connect();

@@ -1,5 +1,6 @@
 #include "core/protocol/server.hpp"
 
+#include <csignal>
 #include <cstdio>
 #include <fcntl.h>
 #include <poll.h>
@@ -8,6 +9,15 @@
 #include <unistd.h>
 
 namespace wgx {
+namespace {
+
+/// Takes along any compiler that it has started.
+[[noreturn]] void leave() {
+    if (::getpgrp() == ::getpid()) ::kill(0, SIGKILL);
+    ::_exit(0);
+}
+
+}  // namespace
 
 Server::Server()
     : requests_(::fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)), replies_(::fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3)) {
@@ -26,7 +36,7 @@ Server::Server()
         pollfd hang_up{descriptor, POLLRDHUP, 0};
         while (::poll(&hang_up, 1, -1) <= 0) {
         }
-        ::_exit(0);
+        leave();
     }).detach();
     send(Hello{});
 }
@@ -47,13 +57,13 @@ void Server::run(const std::function<void(const Message&)>& handle) {
 
 void Server::send(const Message& message) {
     const std::string body = encode(message);
-    if (!write_all(replies_.get(), frame_header(body.size()) + body)) ::_exit(0);
+    if (!write_all(replies_.get(), frame_header(body.size()) + body)) leave();
 }
 
 std::string Server::receive() {
     for (;;) {
         if (auto frame = take_frame(received_)) return std::move(*frame);
-        if (!read_available(requests_, received_)) ::_exit(0);
+        if (!read_available(requests_, received_)) leave();
     }
 }
 

@@ -48,7 +48,7 @@ struct Prepared {
     WGX_FIELDS()
 };
 
-/// Builds programs that will be needed, in several processes where that is faster. It holds the source itself, so that
+/// Has either helper build programs that will be needed, side by side. It holds the source itself, so that
 /// the front end need not listen meanwhile; unless that has been sent before.
 struct Prepare {
     using Reply = Prepared;
@@ -132,7 +132,9 @@ struct Checked {
     bool changed_nothing = false;
     std::vector<std::string> only_nan;
     std::map<std::string, Fingerprint> fingerprints;
-    WGX_FIELDS(timed, differences, stray_write, printed, changed_nothing, only_nan, fingerprints)
+    /// Nothing was launched, as the worker that kept the reference's outputs has gone.
+    bool lacks_reference = false;
+    WGX_FIELDS(timed, differences, stray_write, printed, changed_nothing, only_nan, fingerprints, lacks_reference)
 
     double time_ns() const { return timed.times_ns.at(0).at(0); }
 };

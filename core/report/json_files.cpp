@@ -2,11 +2,25 @@
 
 #include "core/base/files.hpp"
 #include "core/base/json.hpp"
+#include "core/report/consistency.hpp"
 
 namespace wgx {
 namespace {
 
 constexpr i64 max_report_bytes = 512 << 20;
+
+/// Copying a JSON value recurses, so the depth is found before there is one.
+void require_shallow_json(std::string_view text) {
+    int depth = 0;
+    bool in_string = false;
+    for (std::size_t i = 0; i < text.size(); ++i) {
+        const char c = text[i];
+        if (c == '\\') ++i;
+        if (c == '"') in_string = !in_string;
+        if (!in_string && (c == '[' || c == '{')) require_shallow(++depth);
+        if (!in_string && (c == ']' || c == '}')) --depth;
+    }
+}
 
 }  // namespace
 
@@ -64,15 +78,29 @@ TraceReport unpack_trace_report(const std::string& bytes) {
 
 Report parse_report(const std::string& text, const std::string& name) {
     try {
+        require_shallow_json(text);
         const Json json = Json::parse(text);
         if (const int format = json.at("format").get<int>(); format > report_format)
             throw InputError("it is of format {}, and this version reads up to {}; use a later Work-Group Explorer",
                              format, report_format);
         if (!json.contains("device") || !json.contains("kernels")) throw InputError("it was not saved by a sweep");
-        return json.get<Report>();
+        Report report = json.get<Report>();
+        require_consistent(report);
+        return report;
     } catch (const std::exception& error) {
         throw InputError("cannot read {} as a report: {}", name, error.what());
     }
+}
+
+std::string as_utf8(const std::string& text) {
+    return Json::parse(json_text(text));
+}
+
+bool have_same_inputs(const Report& a, const Report& b) {
+    const auto inputs = [](const Report& each) {
+        return json_text(Json::array({each.experiments, each.sources, each.data_files}));
+    };
+    return inputs(a) == inputs(b);
 }
 
 bool is_report_file(const std::string& path) {

@@ -51,6 +51,12 @@ TraceReport unpack_trace_report(const std::string& bytes);
 
 /// Throws InputError if `text` is not a report, or is of a later format. `name` is for the message.
 Report parse_report(const std::string& text, const std::string& name);
+/// As a saved report holds it: with each byte that is not UTF-8, as in a Latin-1 comment, replaced.
+std::string as_utf8(const std::string& text);
+
+/// Whether the experiments, sources and data files are the same, though one report has been through a file.
+bool have_same_inputs(const Report& a, const Report& b);
+
 bool is_report_file(const std::string& path);
 Report load_report(const std::string& path);
 /// As `load_report`, but it must have a winner.

@@ -34,12 +34,14 @@ struct Report {
     /// The text of every source file, as it was swept.
     std::map<std::string, std::string> sources;
 
+    /// What tells each data file from any later state of it.
+    std::map<std::string, std::string> data_files;
     /// The same sweep on each further device.
     std::vector<Report> other_devices;
     std::vector<PortableChoice> portable;
 
-    WGX_FIELDS(format, verdict, device, stopped, is_resumed, kernels, errors, experiments, sources, other_devices,
-               portable)
+    WGX_FIELDS(format, verdict, device, stopped, is_resumed, kernels, errors, experiments, sources, data_files,
+               other_devices, portable)
 };
 
 /// The kernel whose best time is the least, if any has a winner.

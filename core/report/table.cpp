@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "core/base/text.hpp"
+#include "core/report/json_files.hpp"
 
 namespace wgx {
 namespace {
@@ -64,7 +65,7 @@ std::string to_csv(const Table& table) {
         std::ranges::transform(row, fields.begin(), csv_field);
         csv += join(fields, ",") + "\n";
     }
-    return csv;
+    return as_utf8(csv);
 }
 
 std::string to_text(const Table& table) {

@@ -140,4 +140,61 @@ Extent with_dimensions(Extent local, int dimensions) {
     return local;
 }
 
+std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions) {
+    std::vector<std::optional<Extent>> sizes;
+    std::set<std::optional<Extent>> seen;
+    for (const std::string& text : experiment.local) {
+        std::optional<Extent> size;
+        if (text != "driver")
+            size = blaming("local", "local size", [&] { return with_dimensions(parse_extent(text), dimensions); });
+        if (seen.insert(size).second) sizes.push_back(size);
+    }
+    return sizes;
+}
+
+std::vector<Configuration> trial_configurations(const Experiment& experiment, int dimensions,
+                                                std::optional<Extent> first) {
+    constexpr std::size_t most_trial_configurations = 5000;
+    std::vector<Extent> sizes;
+    for (const auto& size : listed_local_sizes(experiment, dimensions))
+        if (size) sizes.push_back(*size);
+    std::ranges::stable_sort(sizes, {}, unusualness);
+    if (!experiment.reference.empty() && !first) first = parse_extent(experiment.reference);
+    if (first)
+        sizes.insert(sizes.begin(), blaming("reference", "reference or required size",
+                                            [&] { return with_dimensions(*first, dimensions); }));
+    std::ranges::copy(power_of_two_sizes(dimensions, 1024), std::back_inserter(sizes));
+    std::ranges::copy(default_local_sizes({dimensions, {1 << 20, dimensions > 1 ? 64 : 1, 1}},
+                                          {1024, {3, {1024, 1024, 64}}, 8, true}),
+                      std::back_inserter(sizes));
+
+    std::vector<Configuration> configurations;
+    std::vector<Parameters> combinations = parameter_combinations(experiment);
+    // The first to work supplies the reference, and powers of two are the likeliest to be right.
+    std::ranges::stable_partition(combinations, [](const Parameters& each) {
+        return std::ranges::all_of(
+            each, [](const auto& entry) { return entry.second == 0 || is_power_of_two(entry.second); });
+    });
+    for (const Extent& size : sizes)
+        for (const Parameters& parameters : combinations)
+            if (configurations.size() < most_trial_configurations) configurations.push_back({size, parameters});
+    return configurations;
+}
+
+Configuration first_working(const std::vector<Configuration>& configurations,
+                            const std::function<bool(const Configuration&)>& works) {
+    std::exception_ptr first_error;
+    for (const Configuration& configuration : configurations) {
+        try {
+            if (works(configuration)) return configuration;
+        } catch (const Error&) {
+            if (!first_error) first_error = std::current_exception();
+        }
+    }
+    if (first_error) std::rethrow_exception(first_error);
+    return blaming("where", "conditions", []() -> Configuration {
+        throw InputError("no local size meets them; loosen them, or list sizes that do");
+    });
+}
+
 }  // namespace wgx

@@ -29,4 +29,15 @@ std::vector<Parameters> parameter_combinations(const Experiment& experiment);
 /// `local` with as many dimensions as the problem. Throws InputError if it has more that are not 1.
 Extent with_dimensions(Extent local, int dimensions);
 
+/// The local sizes that the experiment lists, in `dimensions` dimensions. Nothing stands for the driver's choice.
+std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions);
+
+/// Configurations in which to try compiling and evaluating, the most promising first.
+std::vector<Configuration> trial_configurations(const Experiment& experiment, int dimensions,
+                                                std::optional<Extent> first);
+
+/// The first configuration for which `works` holds. If there is none, throws what the first to throw threw.
+Configuration first_working(const std::vector<Configuration>& configurations,
+                            const std::function<bool(const Configuration&)>& works);
+
 }  // namespace wgx

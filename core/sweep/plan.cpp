@@ -50,15 +50,6 @@ std::vector<std::optional<Extent>> default_sizes(const KernelSetup& setup, const
     return sizes;
 }
 
-bool is_wanted(const KernelSetup& setup, const Configuration& configuration) {
-    try {
-        return setup.binder(configuration).is_wanted();
-    } catch (const InputError&) {
-        // It gets a row, whose reason is this error.
-        return true;
-    }
-}
-
 void require(const std::optional<std::string>& broken_rule) {
     if (broken_rule) throw InputError("{}", *broken_rule);
 }
@@ -126,25 +117,6 @@ void model_result(const Device& device, Result& result) {
             architecture_of(device), {result.known_local().value(), result.registers, result.local_memory->total()});
 }
 
-Launch Trial::whole_launch() const {
-    Launch whole = launch;
-    whole.local = result.known_local();
-    return whole;
-}
-
-void Trial::fail(Status status, std::string reason) {
-    result.status = status;
-    result.reason = std::move(reason);
-}
-
-void Trial::refuse_padding(const std::string& why) {
-    result.global = problem;
-    result.padded = false;
-    result.groups.reset();
-    result.needs_padding = true;
-    fail(Status::invalid, fmt::format("{}, and {}", broken_division_rule(problem, result.local.value()).value(), why));
-}
-
 std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& bench) {
     auto sizes = listed_local_sizes(setup.experiment, setup.global.dimensions);
     if (sizes.empty()) sizes = default_sizes(setup, bench.device.value(), bench);
@@ -157,7 +129,8 @@ std::vector<Configuration> plan_configurations(const KernelSetup& setup, Bench& 
     std::vector<Configuration> configurations;
     for (const Parameters& parameters : combinations)
         for (const auto& size : sizes)
-            if (const Configuration each{size, parameters}; is_wanted(setup, each)) configurations.push_back(each);
+            if (const Configuration each{size, parameters}; setup.binder(each).may_be_wanted())
+                configurations.push_back(each);
     if (configurations.empty())
         throw InputError("no local size meets the conditions; loosen them, or list sizes that do");
     return configurations;
@@ -184,6 +157,18 @@ void build_trial(const KernelSetup& setup, Trial& trial, Bench& bench) {
         require(broken_kernel_rule(bench.device.value(), kernel, trial.limits, trial.launch));
         result.above_reported_limit = result.local && result.local->items() > trial.limits.max_work_group_size;
     });
+}
+
+void find_driver_choice(const KernelSetup& setup, Trial& trial, Bench& bench) {
+    build_trial(setup, trial, bench);
+    if (!trial.is_viable()) return;
+    Result& result = trial.result;
+    Trial probe = trial;
+    attempt_launch(probe, 0, [&] {
+        result.driver_local = bench.worker.ask(FindDriverChoice{result.global, trial.limits.max_work_group_size}).local;
+    });
+    if (result.driver_local) result.groups = group_counts(result.global, *result.driver_local);
+    model_result(bench.device.value(), result);
 }
 
 bool is_needless_extra(const KernelSetup& setup, const Trial& trial) {

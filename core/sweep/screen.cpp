@@ -166,7 +166,7 @@ std::vector<Finding> screening_findings(const std::vector<const Trial*>& trials)
                 findings.push_back(finding);
                 sizes.emplace_back();
             }
-            const std::string size = to_string(trial->result.configuration());
+            const std::string size = trial->label();
             if (sizes[known].empty() || sizes[known].back() != size) sizes[known].push_back(size);
         }
     }

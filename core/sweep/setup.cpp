@@ -1,76 +1,17 @@
 #include "core/sweep/setup.hpp"
 
 #include <algorithm>
-#include <set>
 
 #include "core/base/text.hpp"
 #include "core/device/launch_rules.hpp"
 #include "core/experiment/source/build_log.hpp"
-#include "core/experiment/source/missing_names.hpp"
 #include "core/inference/inference.hpp"
 #include "core/sweep/candidates.hpp"
 
 namespace wgx {
 namespace {
 
-constexpr std::size_t most_trial_builds = 4;
 constexpr std::size_t most_candidates = 14;
-constexpr std::size_t most_trial_configurations = 5000;
-
-/// Configurations in which to try compiling and evaluating, the most promising first.
-std::vector<Configuration> trial_configurations(const Experiment& experiment, int dimensions,
-                                                std::optional<Extent> first) {
-    std::vector<Extent> sizes;
-    for (const auto& size : listed_local_sizes(experiment, dimensions))
-        if (size) sizes.push_back(*size);
-    std::ranges::stable_sort(sizes, {}, unusualness);
-    if (!experiment.reference.empty() && !first) first = parse_extent(experiment.reference);
-    if (first)
-        sizes.insert(sizes.begin(), blaming("reference", "reference or required size",
-                                            [&] { return with_dimensions(*first, dimensions); }));
-    std::ranges::copy(power_of_two_sizes(dimensions, 1024), std::back_inserter(sizes));
-    std::ranges::copy(default_local_sizes({dimensions, {1 << 20, dimensions > 1 ? 64 : 1, 1}},
-                                          {1024, {3, {1024, 1024, 64}}, 8, true}),
-                      std::back_inserter(sizes));
-
-    std::vector<Configuration> configurations;
-    std::vector<Parameters> combinations = parameter_combinations(experiment);
-    // The first to work supplies the reference, and powers of two are the likeliest to be right.
-    std::ranges::stable_partition(combinations, [](const Parameters& each) {
-        return std::ranges::all_of(
-            each, [](const auto& entry) { return entry.second == 0 || is_power_of_two(entry.second); });
-    });
-    for (const Extent& size : sizes)
-        for (const Parameters& parameters : combinations)
-            if (configurations.size() < most_trial_configurations) configurations.push_back({size, parameters});
-    return configurations;
-}
-
-/// The first configuration for which `works` holds. If there is none, throws what the first to throw threw.
-Configuration first_working(const std::vector<Configuration>& configurations,
-                            const std::function<bool(const Configuration&)>& works) {
-    std::exception_ptr first_error;
-    for (const Configuration& configuration : configurations) {
-        try {
-            if (works(configuration)) return configuration;
-        } catch (const Error&) {
-            if (!first_error) first_error = std::current_exception();
-        }
-    }
-    if (first_error) std::rethrow_exception(first_error);
-    return blaming("where", "conditions", []() -> Configuration {
-        throw InputError("no local size meets them; loosen them, or list sizes that do");
-    });
-}
-
-/// Before the signature is known, a condition may name scalars that cannot be worked out yet.
-bool may_be_wanted(Binder& binder) {
-    try {
-        return binder.is_wanted();
-    } catch (const InputError&) {
-        return true;
-    }
-}
 
 int used_dimensions(const std::optional<Extent>& size) {
     int dimensions = 1;
@@ -101,7 +42,7 @@ void fill_in_guesses(KernelSetup& setup, std::vector<Configuration>& trials, Ben
         const bool is_legal =
             (!bench.device || !broken_device_rule(*bench.device, each.local.value())) &&
             (!setup.signature.required_local || setup.signature.required_local->sizes == each.local.value().sizes);
-        if (is_legal && may_be_wanted(binder) && std::ranges::count(candidates, each) == 0) candidates.push_back(each);
+        if (is_legal && binder.may_be_wanted() && std::ranges::count(candidates, each) == 0) candidates.push_back(each);
         if (candidates.size() == most_candidates) break;
     }
     if (candidates.empty()) return;
@@ -133,96 +74,7 @@ bool needs_local_size(const KernelSetup& setup, Value (Binder::*work_out)()) {
     }
 }
 
-void require_known_arguments(const ArgumentTexts& texts, const std::set<std::string>& known,
-                             const std::vector<std::string>& names) {
-    for (const auto& entry : texts)
-        if (!known.contains(entry.first))
-            throw InputError("there is no argument '{}'; the arguments are {}", entry.first, prose_list(names, 40));
-}
-
 }  // namespace
-
-std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions) {
-    std::vector<std::optional<Extent>> sizes;
-    std::set<std::optional<Extent>> seen;
-    for (const std::string& text : experiment.local) {
-        std::optional<Extent> size;
-        if (text != "driver")
-            size = blaming("local", "local size", [&] { return with_dimensions(parse_extent(text), dimensions); });
-        if (seen.insert(size).second) sizes.push_back(size);
-    }
-    return sizes;
-}
-
-std::vector<Signature> OpenedExperiment::chosen_kernels() const {
-    if (experiment.kernels.empty()) return kernels;
-    std::vector<Signature> chosen;
-    for (const std::string& name : experiment.kernels)
-        if (const auto found = std::ranges::find(kernels, name, &Signature::name);
-            found != kernels.end() && std::ranges::count(chosen, name, &Signature::name) == 0)
-            chosen.push_back(*found);
-    return chosen;
-}
-
-OpenedExperiment open_experiment(const Experiment& written, Bench& bench) {
-    const Experiment experiment = suited_to(written, bench.device && bench.device->type != DeviceType::cpu);
-    validate(experiment);
-    OpenedExperiment opened{experiment, std::make_shared<Materials>(experiment, bench.blobs)};
-    const int dimensions = dimensions_of(experiment, 2);
-    std::set<Program> tried;
-    opened.compiled_with =
-        first_working(trial_configurations(experiment, dimensions, {}), [&](const Configuration& configuration) {
-            const Signature unknown;
-            Binder binder(experiment, *opened.materials, unknown, configuration);
-            if (!may_be_wanted(binder)) return false;
-            const Program program = binder.program();
-            if (tried.size() == most_trial_builds || !tried.insert(program).second) return false;
-            bench.build_ahead({program}, 1);
-            try {
-                opened.kernels = bench.signatures(program);
-            } catch (const BuildError& error) {
-                throw BuildError(with_missing_macros_gathered(error.findings, opened.materials->source));
-            }
-            return true;
-        });
-    if (opened.kernels.empty())
-        throw InputError("{} has no __kernel function; if one is inside #if, define its macro with -D",
-                         experiment.locate(experiment.source));
-    return opened;
-}
-
-void require_known_names(const std::vector<OpenedExperiment>& experiments) {
-    std::vector<std::string> kernels;
-    std::vector<std::string> names;
-    std::set<std::string> known;
-    for (const OpenedExperiment& opened : experiments)
-        for (const Signature& kernel : opened.kernels) {
-            kernels.push_back(kernel.name);
-            for (const std::string& name : kernel.argument_names()) {
-                if (known.insert(name).second) names.push_back(name);
-                known.insert(kernel.name + "." + name);
-                if (const Argument& argument = *kernel.find(name);
-                    argument.kind == ArgumentKind::value && argument.layout.is_struct())
-                    for (const Member& member : argument.layout.members) {
-                        const std::string key = name + "." + member.name;
-                        known.insert({key, kernel.name + "." + key});
-                        if (find_text(opened.experiment.arguments, kernel.name, name) != nullptr &&
-                            find_text(opened.experiment.arguments, kernel.name, key) != nullptr)
-                            throw InputError(
-                                "both {} and its member {} are given; give the whole struct or its members", name, key);
-                    }
-            }
-        }
-    for (const OpenedExperiment& opened : experiments) {
-        const Experiment& experiment = opened.experiment;
-        for (const std::string& name : experiment.kernels)
-            if (std::ranges::find(kernels, name) == kernels.end())
-                throw InputError("there is no kernel '{}'; the kernels are {}", name, prose_list(kernels, 40));
-        require_known_arguments(experiment.arguments, known, names);
-        blaming("compare", "compare", [&] { require_known_arguments(experiment.compare, known, names); });
-        blaming("expected", "expected", [&] { require_known_arguments(experiment.expected, known, names); });
-    }
-}
 
 std::vector<ArgumentSetup> KernelSetup::arguments() const {
     std::vector<ArgumentSetup> setups;

@@ -2,28 +2,9 @@
 
 #include "core/inference/draft.hpp"
 #include "core/results/results.hpp"
-#include "core/sweep/bench.hpp"
+#include "core/sweep/opening.hpp"
 
 namespace wgx {
-
-/// An experiment whose source has been read and compiled.
-struct OpenedExperiment {
-    Experiment experiment;
-    std::shared_ptr<Materials> materials;
-    /// All of the source's kernels, whether chosen or not.
-    std::vector<Signature> kernels;
-    /// A configuration in which the source compiles.
-    Configuration compiled_with;
-
-    /// The kernels that the experiment names, or all if it names none.
-    std::vector<Signature> chosen_kernels() const;
-};
-
-/// Throws InputError or BuildError.
-OpenedExperiment open_experiment(const Experiment& written, Bench& bench);
-
-/// Throws InputError if an experiment names a kernel or an argument that none of these has.
-void require_known_names(const std::vector<OpenedExperiment>& experiments);
 
 /// One kernel, with all that it needs to be launched.
 struct KernelSetup {
@@ -67,8 +48,5 @@ KernelSetup set_up_kernel(const OpenedExperiment& opened, const Signature& kerne
 
 /// The same set-up, guesses and all, at one of the experiment's `other_globals`. Throws InputError.
 KernelSetup at_other_global(KernelSetup setup, const std::string& other);
-
-/// The local sizes that the experiment lists, in `dimensions` dimensions. Nothing stands for the driver's choice.
-std::vector<std::optional<Extent>> listed_local_sizes(const Experiment& experiment, int dimensions);
 
 }  // namespace wgx

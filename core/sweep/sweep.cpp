@@ -93,7 +93,7 @@ private:
     void report(const std::string& verb, const Trial& trial) {
         const double checked =
             std::max(ratio(reached_, std::ssize(space_)), elapsed_.seconds() / (share_for_checking * budget_seconds_));
-        unreported_ = {verb + " " + to_string(trial.result.configuration()),
+        unreported_ = {verb + " " + trial.label(),
                        rounds_ == 0 ? 0.05 + 0.75 * std::min(1.0, checked) : 1 - 0.2 * ratio(10, 10 + rounds_)};
         report_if_due();
     }

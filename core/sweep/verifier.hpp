@@ -6,22 +6,6 @@
 
 namespace wgx {
 
-/// A time worked out from launches of a part of the groups.
-struct Prediction {
-    double time_ns = 0;
-    i64 pilots = 0;
-    /// All the groups over those launched.
-    double scale = 1;
-    /// A checked trial that must compute the same, as it differs only in a local size that the kernel cannot see.
-    const Trial* twin = nullptr;
-};
-
-/// A trial, and what its one checked launch showed; or, if it is too slow for that, its pilots.
-struct CheckedTrial : Trial {
-    std::optional<Checked> checked;
-    std::optional<Prediction> prediction;
-};
-
 /// Decides which configurations compute the right thing. It never takes a majority vote, since wrong sizes
 /// often agree with each other.
 class Verifier {
@@ -61,7 +45,8 @@ private:
     CheckedTrial& add_hidden(const Configuration& configuration);
     void add_hidden_witnesses();
     void test_repeatability();
-    void launch(CheckedTrial& trial, Purpose purpose);
+    /// False if the worker must be given the reference's outputs first.
+    bool launch(CheckedTrial& trial, Purpose purpose);
     std::map<std::string, Comparison> settle_comparisons() const;
     bool varies_harmlessly(const std::string& buffer) const;
     std::string find_dispute(const std::map<std::string, Comparison>& comparisons) const;
@@ -80,14 +65,7 @@ private:
     CheckedTrial* reference_ = nullptr;
     Checked reference_outcome_;
     Authority authority_ = Authority::none;
-    std::optional<u64> reference_generation_;
     std::vector<Difference> self_differences_;
 };
-
-/// Runs a request that launches `trial`. If it fails, gives the trial the status and reason, and returns false.
-bool attempt_launch(Trial& trial, double timeout_seconds, const std::function<void()>& request);
-
-/// Builds a trial that leaves the size to the driver, and sees what the driver would choose.
-void find_driver_choice(const KernelSetup& setup, Trial& trial, Bench& bench);
 
 }  // namespace wgx

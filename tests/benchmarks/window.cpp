@@ -43,7 +43,7 @@ void edit_to_verdict(MainWindow& window) {
     Session& session = window.session();
     save_experiment({.source = scratch.write("k.cl", source), .global = "2048x2048"}, scratch.path("k.wgx.toml"));
     session.open(scratch.path("k.wgx.toml"));
-    wait_for([&] { return !session.inspection().kernels.empty(); });
+    wait_for([&] { return session.path() == scratch.path("k.wgx.toml") && !session.inspection().kernels.empty(); });
     const auto answer_edit = [&](int /*repeat*/) {
         // A number that no compiler's cache has seen.
         const auto unique = std::chrono::system_clock::now().time_since_epoch().count() % 1'000'000;
@@ -95,17 +95,39 @@ void many_results(MainWindow& window) {
          })));
 }
 
-/// The resident memory of all the `wgx` programs that are running.
-i64 resident_bytes() {
+/// The resident memory of all the running programs whose names start so.
+i64 resident_bytes(std::string_view prefix = "wgx") {
     i64 bytes = 0;
     for (const auto& process : std::filesystem::directory_iterator("/proc")) {
         std::string name;
         std::ifstream(process.path() / "comm") >> name;
         i64 pages = 0;
-        if (name.starts_with("wgx")) std::ifstream(process.path() / "statm") >> pages >> pages;
+        if (name.starts_with(prefix)) std::ifstream(process.path() / "statm") >> pages >> pages;
         bytes += pages * ::getpagesize();
     }
     return bytes;
+}
+
+/// Each sweep follows an edit to the set-up, and is drawn in the next tab.
+void many_sweeps(MainWindow& window) {
+    const Scratch scratch;
+    Session& session = window.session();
+    save_experiment(
+        {.source = project_file("kernels/stencil_2d.cl"), .global = "256x256", .local = {"8x8", "16x16", "32x4"}},
+        scratch.path("k.wgx.toml"));
+    session.open(scratch.path("k.wgx.toml"));
+    wait_for([&] { return session.path() == scratch.path("k.wgx.toml"); });
+    auto& tabs = *window.centralWidget()->findChild<QTabWidget*>();
+    for (int sweep = 1; sweep <= 500; ++sweep) {
+        session.edit("seed", [&](Experiment& experiment) { experiment.seed = sweep; });
+        tabs.setCurrentIndex(sweep % tabs.count());
+        session.sweep();
+        wait_for([&] { return !session.isSweeping(); });
+        QApplication::sendPostedEvents(nullptr, QEvent::DeferredDelete);
+        if (sweep == 50 || sweep == 250 || sweep == 500)
+            show(fmt::format("Memory after {} sweeps: the window; its helpers", sweep),
+                 format_bytes(resident_bytes("benchmark_win")) + "; " + format_bytes(resident_bytes()));
+    }
 }
 
 void host_memory() {
@@ -116,7 +138,7 @@ void host_memory() {
     i64 peak = 0;
     while (sweep.exchange(std::chrono::milliseconds(2))) peak = std::max(peak, resident_bytes());
     show(fmt::format("Peak host memory of a sweep with {} of buffers, half of it output", format_bytes(8 * count)),
-         sweep.finish().empty() ? format_bytes(peak) : sweep.errors);
+         sweep.finish().text.empty() ? format_bytes(peak) : sweep.errors);
 }
 
 }  // namespace
@@ -135,6 +157,7 @@ int main(int argc, char** argv) {
     show_usable(window);
     show("Device", window.session().device()->name);
     if (argc > 1) return 0;
+    many_sweeps(window);
     edit_to_verdict(window);
     many_results(window);
 }

@@ -27,10 +27,6 @@ std::vector<T> made_by(const std::string& spec, const Layout& layout) {
     return values;
 }
 
-std::string npy_file(const std::string& header, const std::string& data) {
-    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header + data;
-}
-
 template <class T>
 std::string difference_of(const std::vector<T>& reference, const std::vector<T>& actual, Scalar scalar,
                           Comparison how = Comparison::elements) {
@@ -151,6 +147,11 @@ TEST(DataFile, ConvertsTypeOrderAndEndianness) {
                 HasSubstr("promises 9"));
     EXPECT_THAT(input_error_of([&] { read("{'descr': '|O', 'shape': (1,)}", "1234", Scalar::int32); }),
                 HasSubstr("plain numbers"));
+    EXPECT_EQ(read("{'descr': '<u8', 'shape': (1,)}", bytes_of<u64>({u64{1} << 63U}), Scalar::float32),
+              bytes_of<float>({0x1p63F}));
+    EXPECT_THAT(
+        input_error_of([&] { read("{'descr': '<u8', 'shape': (1,)}", bytes_of<u64>({~u64{0}}), Scalar::int32); }),
+        HasSubstr("overflows"));
 }
 
 TEST(Comparison, IsExactForIntegers) {
@@ -159,6 +160,16 @@ TEST(Comparison, IsExactForIntegers) {
     EXPECT_EQ(difference_of<int>({3, 1, 2}, {1, 2, 3}, Scalar::int32, Comparison::sorted), "same");
     EXPECT_EQ(difference_of<std::uint8_t>({200, 100}, {44}, Scalar::uint8, Comparison::sum), "same");
     EXPECT_EQ(difference_of<int>({5, 9}, {8}, Scalar::int32, Comparison::max), "the max of out is 8, not 9");
+}
+
+TEST(Comparison, FoldsLongOutputsWhole) {
+    std::vector<int> values(300'001, 2);
+    values.back() = 7;
+    values[131'072] = -5;
+    EXPECT_EQ(difference_of<int>(values, {600'000}, Scalar::int32, Comparison::sum), "same");
+    EXPECT_EQ(difference_of<int>(values, {7}, Scalar::int32, Comparison::max), "same");
+    EXPECT_EQ(difference_of<float>({values.begin(), values.end()}, {2}, Scalar::float32, Comparison::min),
+              "the min of out is 2, not -5");
 }
 
 TEST(Comparison, SortsWholeElements) {

@@ -103,6 +103,18 @@ std::vector<std::string> sizes_with(const KernelResults& kernel, Status status) 
     return sizes;
 }
 
+std::vector<std::string> statuses_of(const Report& report) {
+    std::vector<std::string> rows;
+    for (const KernelResults& kernel : report.kernels)
+        for (const Result& result : kernel.results)
+            rows.push_back(to_string(result.configuration()) + " " + name_of(result.status));
+    return rows;
+}
+
+std::string npy_file(const std::string& header, const std::string& data) {
+    return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(header.size()) + '\0' + header + data;
+}
+
 std::string advice_text(const std::vector<Finding>& findings, const std::string& kind) {
     const auto found = std::ranges::find(findings, kind, &Finding::kind);
     return found == findings.end() ? "" : join({found->message, found->remedy, gain_text(*found)}, " ");
@@ -119,6 +131,8 @@ Experiment full_experiment(const std::string& folder) {
             .global = "318x319",
             .gpu_global = "4099x4093",
             .other_globals = {"*4", "64x64"},
+            .offset = {1, 2},
+            .current = "8x8",
             .local = {"32x8", "driver"},
             .padding = Padding::always,
             .parameters = {{"WPT", {1, 2}}},

@@ -63,6 +63,12 @@ Result row_of(const KernelResults& kernel, const std::string& local);
 std::string status_of(const KernelResults& kernel, const std::string& local);
 std::vector<std::string> sizes_with(const KernelResults& kernel, Status status);
 
+/// Each row's size and status, as in "64 ok".
+std::vector<std::string> statuses_of(const Report& report);
+
+/// A NumPy file of version 1.
+std::string npy_file(const std::string& header, const std::string& data);
+
 /// The message, remedy and gain of the first finding of this kind. Empty if there is none.
 std::string advice_text(const std::vector<Finding>& findings, const std::string& kind);
 

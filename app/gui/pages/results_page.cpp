@@ -27,7 +27,10 @@ void ResultsPage::refresh() {
     for (int kernel = 0; report && kernel < std::ssize(report->kernels); ++kernel)
         for (int result = 0; result < std::ssize(report->kernels[kernel].results); ++result)
             rows_.push_back({kernel, result});
-    table_->setTable(report ? results_table(report->kernels) : Table{});
+    Table table = report ? results_table(*report) : Table{};
+    // The rows of further devices are not in the charts, so they select nothing.
+    rows_.resize(table.rows.size());
+    table_->setTable(std::move(table));
     showSelection();
 }
 
@@ -35,7 +38,7 @@ void ResultsPage::showSelection() {
     const SharedReport& report = session().report();
     const Selection selection = session().selection();
     const auto row = std::ranges::find(rows_, selection);
-    table_->selectTableRow(row == rows_.end() ? -1 : static_cast<int>(row - rows_.begin()));
+    table_->selectTableRow(row == rows_.end() || selection == Selection{} ? -1 : static_cast<int>(row - rows_.begin()));
     if (const Result* const result = selection.in(report); result != nullptr && !result->reason.empty())
         return show_text(*detail_, tr("%1 is %2: %3.")
                                        .arg(qt(to_string(result->configuration())), qt(name_of(result->status)),

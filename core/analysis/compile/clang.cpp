@@ -1,6 +1,7 @@
 #include "core/analysis/compile/clang.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -11,10 +12,9 @@
 namespace wgx {
 namespace {
 
-constexpr std::chrono::seconds compile_limit{60};
+constexpr double compile_seconds = 60;
 
-/// Options come from experiment files, so only those that change a kernel's meaning reach clang.
-/// Others could load a plugin or write a file.
+/// The other options are a driver's own, which clang would refuse.
 bool changes_meaning(const std::string& option) {
     return option.starts_with("-cl-std=") || option == "-cl-single-precision-constant" ||
            option == "-cl-fast-relaxed-math" || option == "-cl-finite-math-only";
@@ -33,14 +33,9 @@ std::string device_macros(const std::optional<Device>& device) {
 }
 
 ClangOutput compile_once(const std::vector<std::string>& command, const std::string& source) {
-    Process clang(command, false);
-    clang.send(source);
-    clang.close_input_when_sent();
-    const auto deadline = std::chrono::steady_clock::now() + compile_limit;
-    while (clang.exchange(std::chrono::seconds(1)))
-        if (std::chrono::steady_clock::now() > deadline) return {.log = "clang did not finish in a minute"};
-    clang.finish();
-    return {std::move(clang.output), std::move(clang.errors)};
+    Filtered run = run_filter(command, source, compile_seconds);
+    if (run.failure.empty()) return {std::move(run.output), std::move(run.errors)};
+    return {.log = run.errors.empty() ? "clang ended with " + run.failure : run.errors};
 }
 
 std::vector<std::string> clang_command(const std::string& options, const std::optional<Device>& device) {
@@ -48,7 +43,7 @@ std::vector<std::string> clang_command(const std::string& options, const std::op
     std::vector<std::string> command = split_words(
         "-x cl -target spir64 -O2 -Xclang -disable-llvm-passes -g -fdebug-compilation-dir=/ -cl-kernel-arg-info "
         "-fno-discard-value-names -fno-caret-diagnostics -ferror-limit=200 -Wno-everything -Wundef "
-        "-emit-llvm -c - -o -");
+        "-fno-crash-diagnostics -emit-llvm -c - -o -");
     command.insert(command.begin(), WGX_CLANG_PATH);
     std::ranges::copy_if(split_words(options), std::back_inserter(command), changes_meaning);
     if (device && options.find("-cl-std=CL3") == std::string::npos && !device->extensions.empty()) {
@@ -76,6 +71,11 @@ std::vector<ClangOutput> split_modules(std::string_view bitcode) {
 }
 
 }  // namespace
+
+bool is_device_neutral(std::string_view text) {
+    constexpr std::array signs{"cl_", "__OPENCL_VERSION__", "__IMAGE_SUPPORT__", "__NV_"};
+    return std::ranges::none_of(signs, [&](const char* sign) { return text.find(sign) != std::string_view::npos; });
+}
 
 ClangOutput run_clang(const std::string& source, const std::string& options, const std::optional<Device>& device) {
     std::vector<std::string> command = clang_command(options, device);

@@ -17,4 +17,7 @@ ClangOutput run_clang(const std::string& source, const std::string& options, con
 std::vector<ClangOutput> run_clang_on_each(const std::vector<std::string>& sources, const std::string& options,
                                            const std::optional<Device>& device);
 
+/// Whether it names none of the macros and extensions that differ from one device to another.
+bool is_device_neutral(std::string_view text);
+
 }  // namespace wgx

@@ -156,26 +156,39 @@ std::vector<Value> factors(Value value) {
     });
 }
 
+Displacement displacement_of(Value gep, LLVMTargetDataRef layout) {
+    Displacement moved;
+    Type type = LLVMGetGEPSourceElementType(gep);
+    const std::vector<Value> indices = operands(gep);
+    for (std::size_t i = 1; i < indices.size(); ++i) {
+        if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+            const auto member = static_cast<unsigned>(LLVMConstIntGetZExtValue(indices[i]));
+            moved.constant += LLVMOffsetOfElement(layout, type, member);
+            type = LLVMStructGetTypeAtIndex(type, member);
+            continue;
+        }
+        if (i > 1) type = LLVMGetElementType(type);
+        const u64 bytes = LLVMABISizeOfType(layout, type);
+        if (LLVMIsAConstantInt(indices[i]) != nullptr) {
+            moved.constant += static_cast<u64>(LLVMConstIntGetSExtValue(indices[i])) * bytes;
+        } else {
+            moved.indices.emplace_back(indices[i], bytes);
+        }
+    }
+    return moved;
+}
+
+LLVMTargetDataRef layout_around(Value instruction) {
+    return LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction))));
+}
+
 std::pair<i64, bool> constant_offset(Value pointer) {
-    i64 offset = 0;
+    u64 offset = 0;
     bool is_all = true;
     for (; LLVMIsAGetElementPtrInst(pointer) != nullptr; pointer = LLVMGetOperand(pointer, 0)) {
-        LLVMTargetDataRef layout =
-            LLVMGetModuleDataLayout(LLVMGetGlobalParent(LLVMGetBasicBlockParent(LLVMGetInstructionParent(pointer))));
-        Type type = LLVMGetGEPSourceElementType(pointer);
-        const std::vector<Value> indices = operands(pointer);
-        for (std::size_t i = 1; i < indices.size(); ++i) {
-            const bool is_constant = LLVMIsAConstantInt(indices[i]) != nullptr;
-            const i64 index = is_constant ? LLVMConstIntGetSExtValue(indices[i]) : 0;
-            is_all = is_all && is_constant;
-            if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-                offset += static_cast<i64>(LLVMOffsetOfElement(layout, type, static_cast<unsigned>(index)));
-                type = LLVMStructGetTypeAtIndex(type, static_cast<unsigned>(index));
-            } else {
-                if (i > 1) type = LLVMGetElementType(type);
-                offset += index * static_cast<i64>(LLVMABISizeOfType(layout, type));
-            }
-        }
+        const Displacement moved = displacement_of(pointer, layout_around(pointer));
+        offset += moved.constant;
+        is_all = is_all && moved.indices.empty();
     }
     return {offset, is_all && LLVMIsAArgument(pointer) != nullptr};
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 
 #include "core/base/checked.hpp"
 
@@ -58,6 +59,14 @@ Value without_casts(Value value);
 /// What an integer is the sum or difference of, or the product of. Any other value is its own only term or factor.
 std::vector<Value> terms(Value value);
 std::vector<Value> factors(Value value);
+
+/// How far one address computation moves its pointer: a constant, and indices that are each times so many bytes.
+struct Displacement {
+    u64 constant = 0;
+    std::vector<std::pair<Value, i64>> indices;
+};
+Displacement displacement_of(Value gep, LLVMTargetDataRef layout);
+LLVMTargetDataRef layout_around(Value instruction);
 
 /// The constant part of a pointer's distance from where it started; and whether that is all of it.
 std::pair<i64, bool> constant_offset(Value pointer);

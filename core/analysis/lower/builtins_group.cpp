@@ -26,12 +26,8 @@ Slot emit_collective(const Call& call, bool whole_group, Slots inputs, Slot valu
     call.out.emit(inputs, [=, name = call.name, place = call.out.place()](Machine& machine) {
         if (whole_group) machine.require_whole_group(place, name);
         const i64 size = whole_group ? machine.group_size().items() : machine.sub_group_size();
-        for (std::span rest(machine.active()); !rest.empty();) {
-            const auto count =
-                std::ranges::lower_bound(rest, (rest[0] / size + 1) * size, std::less<i64>{}) - rest.begin();
-            collective(machine, rest.first(count), machine.row(value), machine.row(result));
-            rest = rest.subspan(count);
-        }
+        const auto compute = [&](auto lanes) { collective(machine, lanes, machine.row(value), machine.row(result)); };
+        for_each_warp(machine.active(), size, compute, std::identity());
     });
     return result;
 }

@@ -143,25 +143,11 @@ private:
     Slot address(ir::Value gep) {
         if (LLVMGetTypeKind(LLVMTypeOf(gep)) != LLVMPointerTypeKind) throw Unsupported{"a vector of pointers"};
         Slot pointer = operand(gep, 0).at(0);
-        ir::Type type = LLVMGetGEPSourceElementType(gep);
-        u64 fixed = 0;
-        const std::vector<ir::Value> operands = ir::operands(gep);
-        for (std::size_t i = 1; i < operands.size(); ++i) {
-            if (i > 1 && LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-                const auto member = static_cast<unsigned>(LLVMConstIntGetZExtValue(operands[i]));
-                fixed += values_.member_offset(type, member);
-                type = LLVMStructGetTypeAtIndex(type, member);
-                continue;
-            }
-            if (i > 1) type = LLVMGetElementType(type);
-            if (LLVMIsAConstantInt(operands[i]) != nullptr) {
-                fixed += static_cast<u64>(LLVMConstIntGetSExtValue(operands[i])) * values_.size_of_type(type);
-            } else {
-                pointer = out_.offset_by(pointer, values_.of(operands[i]).at(0), narrow_bits(LLVMTypeOf(operands[i])),
-                                         values_.size_of_type(type));
-            }
-        }
-        return fixed == 0 ? pointer : out_.offset_by(pointer, out_.constant(fixed), 64, 1);
+        const ir::Displacement moved =
+            ir::displacement_of(gep, ir::layout_around(LLVMGetFirstInstruction(order_[0].block)));
+        for (const auto& [index, bytes] : moved.indices)
+            pointer = out_.offset_by(pointer, values_.of(index).at(0), narrow_bits(LLVMTypeOf(index)), bytes);
+        return moved.constant == 0 ? pointer : out_.offset_by(pointer, out_.constant(moved.constant), 64, 1);
     }
 
     Slots lower_load(ir::Value load) {

@@ -89,6 +89,8 @@ std::optional<std::string> converted_elements(const NpyArray& array, const OpenF
         std::ranges::count(layout.members, array.scalar, &Member::scalar) == std::ssize(layout.members))
         return std::nullopt;
 
+    if (checked_multiply(array.count / per_element, layout.size) > max_data_file_bytes)
+        throw InputError("converted, it would be larger than the limit of {}", format_bytes(max_data_file_bytes));
     const std::string data = file.read(array.start, file.size());
     std::string elements(array.count / per_element * layout.size, '\0');
     i64 index = 0;
@@ -96,8 +98,12 @@ std::optional<std::string> converted_elements(const NpyArray& array, const OpenF
         std::byte* const element = &bytes[index / per_element * layout.size];
         for (const Member& member : layout.members)
             for (i64 component = 0; component < member.count; ++component) {
-                const Number value = npy_value(array, data, index++);
-                if (member.scalar != array.scalar) require_fit(member.scalar, value);
+                Number value = npy_value(array, data, index++);
+                if (member.scalar != array.scalar) {
+                    // The top half of a ulong's range loads as negative.
+                    if (array.scalar == Scalar::uint64 && as_real(value) < 0) value = as_real(value) + 0x1p64;
+                    require_fit(member.scalar, value);
+                }
                 store_scalar(member.scalar, value, element + member.offset_of(component));
             }
     }

@@ -49,7 +49,7 @@ void encode_scalar(const Slot& slot, const std::string& text, const Lookup& look
         if (const auto bits = parse_number<u64>(text.substr(hexadecimal ? 2 : 0), hexadecimal ? 16 : 10))
             return store_scalar(slot.scalar, static_cast<i64>(*bits), place);
     }
-    const Number value = evaluate(text, lookup);
+    const Number value = is_real(slot.scalar) ? evaluate(text, lookup) : evaluate_whole(text, lookup);
     require_fit(slot.scalar, value);
     store_scalar(slot.scalar, value, place);
 }
@@ -83,7 +83,7 @@ Bytes encode_value(const Layout& layout, const std::string& text, const Lookup& 
 }
 
 i64 element_count(const Layout& layout, const std::string& text, const Lookup& lookup) {
-    const i64 count = as_integer(evaluate(text, lookup));
+    const i64 count = evaluate_whole(text, lookup);
     if (count < 1) throw InputError("its length is {}, but must be at least 1", count);
     checked_multiply(count, layout.size);
     return count;
@@ -153,7 +153,7 @@ void bind_image(const Argument& argument, const SpecCall& call, const SpecContex
     call.require_operands(dimensions + 2, dimensions + 3, example_spec(argument));
     std::vector<i64> sizes;
     for (std::size_t axis = 0; axis < dimensions; ++axis)
-        sizes.push_back(as_integer(evaluate(call.operands[axis], context.lookup)));
+        sizes.push_back(evaluate_whole(call.operands[axis], context.lookup));
     shape.size = Extent::of(sizes);
     const std::string order = lower_case(call.operands[dimensions]);
     if (order != "r" && order != "rg" && order != "rgba") throw InputError("'{}' is not one of: r, rg, rgba", order);
@@ -260,8 +260,7 @@ BoundArgument bind_spec(const Argument& argument, const std::string& spec, const
             if (call.name == "same") {
                 call.require_operands(1, 2, "same(NAME) or same(NAME, BYTES)");
                 bound.same_as = call.operands[0];
-                bound.same_offset =
-                    call.operands.size() > 1 ? as_integer(evaluate(call.operands[1], context.lookup)) : 0;
+                bound.same_offset = call.operands.size() > 1 ? evaluate_whole(call.operands[1], context.lookup) : 0;
                 bound.contents.layout = argument.layout;
             } else {
                 bound.contents = bind_contents(argument.layout, spec, context);

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
 namespace wgx {
@@ -99,7 +100,25 @@ Folded fold(const Column& column, Comparison comparison) {
                                fold_as<std::uint16_t>, fold_as<std::int32_t>, fold_as<std::uint32_t>,
                                fold_as<i64>,           fold_as<u64>,          fold_halves,
                                fold_as<float>,         fold_as<double>};
-    return folds.at(static_cast<std::size_t>(column.scalar))(column, comparison);
+    const auto fold_part = folds.at(static_cast<std::size_t>(column.scalar));
+    // The parts do not depend on the number of threads, so neither does the rounding.
+    constexpr i64 part_size = 1 << 17;
+    std::vector<Folded> parts(ceil_div(column.size(), part_size));
+    parallel_for(parts.size(), [&](std::size_t i) {
+        Column part = column;
+        const i64 first = static_cast<i64>(i) * part_size;
+        part.bytes =
+            column.bytes.subspan(first * column.stride, std::min(part_size, column.size() - first) * column.stride);
+        parts[i] = fold_part(part, comparison);
+    });
+    if (parts.size() == 1) return parts[0];
+
+    const Scalar scalar = is_real(column.scalar) ? Scalar::float64 : column.scalar;
+    std::vector<std::byte> values(parts.size() * size_of(scalar));
+    for (std::size_t i = 0; i < parts.size(); ++i) store_scalar(scalar, parts[i].value, &values[i * size_of(scalar)]);
+    Folded whole{fold({values, size_of(scalar), 0, scalar}, comparison).value};
+    for (const Folded& part : parts) whole.squares += part.squares;
+    return whole;
 }
 
 /// Whole elements are sorted, so that a key stays with its value.

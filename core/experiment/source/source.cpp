@@ -6,32 +6,38 @@
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
 #include "core/experiment/arguments/blobs.hpp"
+#include "core/experiment/source/build_options.hpp"
+#include "core/experiment/source/source_lines.hpp"
 
 namespace wgx {
 namespace {
+
 namespace fs = std::filesystem;
 
-/// `line` without its comments. `in_comment` carries a block comment from one line to the next.
-std::string code_of(std::string_view line, bool& in_comment) {
-    std::string code;
-    char quote = 0;
-    for (std::size_t i = 0; i < line.size(); ++i) {
-        const std::string_view pair = line.substr(i, 2);
-        if (quote == 0 && pair == (in_comment ? "*/" : "/*")) {
-            in_comment = !in_comment;
-            ++i;
-        } else if (!in_comment) {
-            if (quote == 0 && pair == "//") break;
-            if (quote == 0 && (line[i] == '"' || line[i] == '\'')) {
-                quote = line[i];
-            } else if (line[i] == quote && line[i - 1] != '\\') {
-                quote = 0;
-            }
-            code += line[i];
-        }
+constexpr std::size_t max_include_depth = 200;
+
+/// Knows which guarded headers the compiler is sure to have seen. Pasting those again would make a set of headers that
+/// include each other grow exponentially.
+class SeenHeaders {
+public:
+    void add(const std::string& guard) { branches_.back().insert(guard); }
+
+    bool has(const std::string& guard) const {
+        return std::ranges::any_of(branches_, [&](const auto& guards) { return guards.contains(guard); });
     }
-    return trim(code);
-}
+
+    void follow(const SourceLine& line) {
+        if (line.opens_branch()) branches_.emplace_back();
+        if (line.switches_branch()) branches_.back().clear();
+        if (line.closes_branch() && branches_.size() > 1) branches_.pop_back();
+        if (line.directive == "undef")
+            for (auto& guards : branches_) guards.erase(line.operand);
+    }
+
+private:
+    /// For each conditional branch that is open, the guards that were defined in it.
+    std::vector<std::set<std::string>> branches_{1};
+};
 
 class Assembler {
 public:
@@ -41,68 +47,96 @@ public:
     void append_file(const std::string& path) {
         // A header that includes itself, however indirectly, is emptied by its guard the second time.
         if (std::ranges::find(open_files_, path) != open_files_.end()) return;
-        if (!source_.files.contains(path))
-            source_.files[path] = replace_all(
-                replace_all(edits_.contains(path) ? edits_.at(path) : read_text_file(path, max_source_bytes), "\r\n",
-                            "\n"),
-                "\r", "\n");
+        if (open_files_.size() == max_include_depth)
+            throw InputError("{} is included deeper than the limit of {} levels", path, max_include_depth);
+        const File& file = read(path);
+        if (!file.guard.empty() && seen_.has(file.guard)) return;
+        if (!file.guard.empty()) seen_.add(file.guard);
         open_files_.push_back(path);
-        append_lines(path, source_.files[path]);
+        if (file.says_once) source_.text += fmt::format("#ifndef {0}\n#define {0}\n", file.guard);
+        append_lines(path, file);
+        source_.text += file.says_once ? "\n#endif\n" : "\n";
         open_files_.pop_back();
         if (std::ssize(source_.text) > max_source_bytes)
-            throw InputError("{} and its headers come to more than the limit of {}", path,
-                             format_bytes(max_source_bytes));
+            throw InputError("{} and its headers come to more than the limit of {}",
+                             open_files_.empty() ? path : open_files_[0], format_bytes(max_source_bytes));
     }
 
 private:
-    void mark_line(const std::string& path, int line) {
-        source_.text +=
-            fmt::format("#line {} \"{}\"\n", line, replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\""));
+    struct File {
+        std::vector<SourceLine> lines;
+        /// Its own, unless something else may define that; or one of ours, which stands in for `#pragma once`.
+        std::string guard;
+        bool says_once = false;
+    };
+
+    static bool is_pragma_once(const SourceLine& line) { return line.directive == "pragma" && line.operand == "once"; }
+
+    const File& read(const std::string& path) {
+        const auto [entry, is_new] = files_.try_emplace(path);
+        File& file = entry->second;
+        if (!is_new) return file;
+        const std::string bytes = edits_.contains(path) ? edits_.at(path) : read_text_file(path, max_source_bytes);
+        file.lines = read_lines(source_.files[path] = replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n"));
+        file.says_once = std::ranges::any_of(file.lines, is_pragma_once);
+        if (file.says_once) {
+            file.guard = fmt::format("WGX_ONCE_{}", hash_bytes(fs::weakly_canonical(path).string()));
+        } else if (const std::string guard = include_guard_of(file.lines);
+                   !guard.empty() && !contains_word(source_.text, guard) &&
+                   !contains_word(join(source_.defines, " "), guard)) {
+            file.guard = guard;
+        }
+        return file;
     }
 
-    void append_lines(const std::string& path, std::string_view text) {
+    void mark_line(const std::string& path, int line) {
+        source_.text +=
+            fmt::format("#line {} \"{}\"\n", line,
+                        replace_all(replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"));
+    }
+
+    void append_lines(const std::string& path, const File& file) {
         mark_line(path, 1);
-        bool in_comment = false;
         bool lines_added = false;
         bool line_mark_due = false;
-        bool once = false;
-        for (int number = 1; !text.empty(); ++number) {
-            const std::string_view line = text.substr(0, text.find('\n'));
-            text.remove_prefix(std::min(text.size(), line.size() + 1));
-            const bool was_in_comment = in_comment;
-            const std::string code = code_of(line, in_comment);
-            const std::string directive = code.starts_with('#') ? trim(code.substr(1)) : "";
-            const auto header =
-                directive.starts_with("include") ? find_header(path, trim(directive.substr(7))) : std::nullopt;
-            const bool says_once = !once && split_words(directive) == std::vector<std::string>{"pragma", "once"};
-            if (header || says_once) {
-                if (was_in_comment) source_.text += "*/\n";
-                if (header) append_file(*header);
-                if (says_once)
-                    source_.text += fmt::format("#ifndef WGX_ONCE_{0}\n#define WGX_ONCE_{0}\n",
-                                                hash_bytes(fs::canonical(path).string()));
-                once = once || says_once;
+        int number = 0;
+        int depth = 0;
+        for (const SourceLine& line : file.lines) {
+            ++number;
+            depth -= line.closes_branch() ? 1 : 0;
+            if (const bool is_of_guard = depth == 0 && !file.guard.empty() && !file.says_once; !is_of_guard)
+                seen_.follow(line);
+            depth += line.opens_branch() ? 1 : 0;
+            if (replace_directive(path, line, number)) {
                 lines_added = true;
-                mark_line(path, in_comment ? number : number + 1);
-                if (in_comment) source_.text += "/*\n";
                 continue;
             }
-            if (directive.starts_with("include") && directive.ends_with('"') && !was_in_comment && !in_comment) {
-                // The compiler would stop at the first, but goes on past an #error, so all are listed together.
-                source_.text += fmt::format("#error the header {} was not found; add its folder with -I\n",
-                                            trim(directive.substr(7)));
-                continue;
-            }
-            source_.text.append(line) += '\n';
+            source_.text.append(line.text) += '\n';
             // A #line inside a skipped branch is ignored, so each branch's end restates it.
-            line_mark_due =
-                line_mark_due || (lines_added && (directive.starts_with("el") || directive.starts_with("endif")));
-            if (line_mark_due && !in_comment && !code.ends_with('\\')) {
+            line_mark_due = line_mark_due || (lines_added && (line.switches_branch() || line.closes_branch()));
+            if (line_mark_due && !line.ends_in_comment && !line.is_continued) {
                 mark_line(path, number + 1);
                 line_mark_due = false;
             }
         }
-        source_.text += once ? "\n#endif\n" : "\n";
+    }
+
+    /// False if the line is to stay as it is.
+    bool replace_directive(const std::string& path, const SourceLine& line, int number) {
+        const auto header = line.directive == "include" ? find_header(path, line.operand) : std::nullopt;
+        if (header || is_pragma_once(line)) {
+            if (line.starts_in_comment) source_.text += "*/\n";
+            if (header) append_file(*header);
+            mark_line(path, line.ends_in_comment ? number : number + 1);
+            if (line.ends_in_comment) source_.text += "/*\n";
+            return true;
+        }
+        if (line.directive != "include" || !line.operand.ends_with('"') || line.starts_in_comment ||
+            line.ends_in_comment)
+            return false;
+        // The compiler would stop at the first, but goes on past an #error, so all are listed together.
+        source_.text += fmt::format("#error the header {} was not found; add its folder with -I\n", line.operand);
+        return true;
     }
 
     /// A header that is not found is no error yet: it may be in a skipped branch, or the compiler's own.
@@ -123,26 +157,26 @@ private:
     Source& source_;
     std::vector<std::string> folders_;
     const std::map<std::string, std::string>& edits_;
+    std::map<std::string, File> files_;
     std::vector<std::string> open_files_;
+    SeenHeaders seen_;
 };
 
 }  // namespace
 
 Source load_source(const Experiment& experiment) {
-    Source source{.defines = experiment.defines};
+    const BuildOptions options = parse_build_options(experiment.options);
+    if (!options.refused.empty())
+        blaming("options", "options", [&] {
+            throw InputError(
+                "{:.100} is not passed on, as it could make a compiler load or write a file; use -cl-*, -D, -I, -W* "
+                "and the like",
+                options.refused[0]);
+        });
+    Source source{.defines = experiment.defines, .options = join(options.harmless, " ")};
+    source.defines.insert(source.defines.end(), options.defines.begin(), options.defines.end());
     std::vector<std::string> folders = experiment.include_folders;
-    std::vector<std::string> options;
-    const std::vector<std::string> words = split_words(experiment.options);
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        const std::string& word = words[i];
-        if (!word.starts_with("-D") && !word.starts_with("-I")) {
-            options.push_back(word);
-        } else if (word.size() > 2 || i + 1 < words.size()) {
-            (word[1] == 'D' ? source.defines : folders).push_back(word.size() > 2 ? word.substr(2) : words[++i]);
-        }
-    }
-    source.options = join(options, " ");
-
+    folders.insert(folders.end(), options.include_folders.begin(), options.include_folders.end());
     for (std::string& folder : folders) {
         folder = experiment.locate(folder);
         blaming("include", "include folder", [&] {

@@ -7,6 +7,8 @@ target_compile_definitions(wgx_support PRIVATE WGX_SOURCE_DIR="${PROJECT_SOURCE_
 
 add_executable(captured_host hosts/captured_host.c)
 target_link_libraries(captured_host PRIVATE OpenCL::OpenCL Threads::Threads)
+# So that it has the sanitizers' runtime whenever the layer needs that.
+set_target_properties(captured_host PROPERTIES LINKER_LANGUAGE CXX)
 
 # Makes the program <folder>_tests, which sits one folder below the prefix so that it finds the helpers.
 function(wgx_tests folder)
@@ -20,6 +22,8 @@ wgx_tests(core GTest::gtest_main)
 wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
 add_library(bad_timer MODULE faults/bad_timer.cpp)
+# It is preloaded into every program that the test starts, sanitized or not.
+target_compile_options(bad_timer PRIVATE -fno-sanitize=all)
 add_dependencies(end_to_end_tests bad_timer manuals workgroup-explorer)
 target_compile_definitions(end_to_end_tests PRIVATE WGX_BAD_TIMER="$<TARGET_FILE:bad_timer>")
 target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")

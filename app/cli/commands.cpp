@@ -73,9 +73,9 @@ int deliver(const AnyReport& report, const Options& options, int status) {
     // Files go first, since a reader such as `head` ends the program by closing standard output.
     std::function<std::string()> printed = [&] { return printable(report_text(report)); };
     for (const auto& entry : options.exports) {
-        const auto exported = [&, format = entry.first] {
-            if constexpr (requires { export_bytes(report, format); }) {
-                return export_bytes(report, format);
+        const auto exported = [&] {
+            if constexpr (requires { export_bytes(report, ExportFormat{}); }) {
+                return export_bytes(report, entry.first);
             } else {
                 return to_json_text(report);
             }

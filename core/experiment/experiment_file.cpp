@@ -73,7 +73,8 @@ void read_setting(const toml::node& node, std::string& text) {
 template <class T>
     requires std::is_arithmetic_v<T>
 void read_setting(const toml::node& node, T& number) {
-    const auto value = node.is_number() ? node.value<T>() : std::nullopt;
+    const bool fits = std::is_integral_v<T> ? node.is_integer() : node.is_number();
+    const auto value = fits ? node.value<T>() : std::nullopt;
     if (!value) refuse(node, std::is_integral_v<T> ? "expected a whole number" : "expected a number");
     number = *value;
 }

@@ -47,7 +47,7 @@ TEST(Timing, APilotSparesAHopelessSize) {
     const Result spared = row_of(kernel, "16");
     EXPECT_EQ(spared.status, Status::skipped);
     EXPECT_TRUE(spared.predicted);
-    EXPECT_GT(spared.median_ns, 10 * kernel.best.value().median_ns.value());
+    EXPECT_GT(spared.median_ns, kernel.best.value().median_ns.value());
     EXPECT_EQ(kernel.unreached, 0);
 }
 

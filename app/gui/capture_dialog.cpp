@@ -69,8 +69,7 @@ void CaptureDialog::startOrStop() {
         } catch (const std::exception& error) {
             report.problem = error.what();
         }
-        QMetaObject::invokeMethod(
-            this, [=, this] { showReport(report); }, Qt::QueuedConnection);
+        mailbox_.post([=, this] { showReport(report); });
     });
 }
 

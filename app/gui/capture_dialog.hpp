@@ -4,6 +4,7 @@
 
 #include "app/engine/capture.hpp"
 #include "app/gui/file_actions.hpp"
+#include "app/gui/session/mailbox.hpp"
 
 class QLabel;
 class QLineEdit;
@@ -34,6 +35,7 @@ private:
     QLabel* outcome_;
     HeadedList* list_;
     std::optional<std::stop_source> running_;
+    Mailbox mailbox_;
     JobQueue jobs_;
 };
 

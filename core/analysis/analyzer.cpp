@@ -28,9 +28,9 @@ public:
     void handle(const Prepare& request) {
         use_source(request.source);
         if (programs_.empty() && is_device_neutral(source_)) {
-            compile_all(request.programs, {});
+            Entry& first = compiled(request.programs.at(0), {});
+            if (first.program.succeeded()) compile_all(request.programs, {});
             // The first optimisation is the slowest, and would otherwise come when the user is waiting for advice.
-            Entry& first = *programs_.at(request.programs[0]);
             if (const auto& kernels = first.program.signatures(); kernels.size() == 1)
                 first.kernel(kernels[0].name, Form::optimised);
         }

@@ -16,6 +16,23 @@ namespace wgx {
 
 using Json = nlohmann::ordered_json;
 
+}  // namespace wgx
+
+/// The library's own would cut a fraction short, or overflow.
+template <class T>
+    requires(std::is_integral_v<T> && !std::is_same_v<T, bool>)
+struct nlohmann::adl_serializer<T, void> {
+    static void to_json(auto& json, T value) { nlohmann::to_json(json, value); }
+    static void from_json(const auto& json, T& value) {
+        if (!json.is_number_integer())
+            throw wgx::InputError("{:.40} stands where a whole number should",
+                                  json.dump(-1, ' ', true, wgx::Json::error_handler_t::replace));
+        nlohmann::from_json(json, value);
+    }
+};
+
+namespace wgx {
+
 template <class T>
 concept HasFields = requires { T::field_names; };
 

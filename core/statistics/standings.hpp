@@ -51,7 +51,6 @@ public:
 
     /// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
     double noise() const { return noise_; }
-    double timer_tick_ns() const { return tick_ns_; }
     /// The relative standard error of the ratio of two entrants' medians.
     double error(std::size_t a, std::size_t b) const;
     /// How much longer `a` takes than `b`, as a logarithm.

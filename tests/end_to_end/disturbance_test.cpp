@@ -13,14 +13,15 @@ TEST(Disturbance, TwoHundredKillsAndFreezesChangeNoRow) {
     const std::string flags = "--global 3072 --local 1,16,48,64,128";
     const std::vector<std::string> rows{"1 ok", "16 ok", "48 wrong", "64 ok", "128 unsafe"};
     ASSERT_EQ(statuses_of(sweep_report(source, flags)), rows);
-    const Stopwatch undisturbed;
-    sweep_report(source, flags);
-    const double seconds = undisturbed.seconds();
 
     Saboteur saboteur(1);
+    // The blows are spread over the shortest sweep so far, so that most land however busy the machine is.
+    double seconds = 1;
     for (int blows = 0; blows < 200;) {
+        const Stopwatch sweeping;
         std::future<int> striking = saboteur.strike_within(seconds);
         const Report report = sweep_report(source, flags);
+        seconds = std::min(seconds, sweeping.seconds());
         blows += striking.get();
         ASSERT_EQ(statuses_of(report), rows) << "after " << blows << " blows: " << report.verdict;
         ASSERT_TRUE(report.kernels.at(0).best);

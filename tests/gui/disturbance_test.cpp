@@ -20,13 +20,13 @@ TEST_F(Disturbed, SweepsOnThroughKillsAndFreezes) {
         scratch.path("k.wgx.toml"));
     open_file(scratch.path("k.wgx.toml"));
     sweep_and_wait();
-    const Stopwatch undisturbed;
-    sweep_and_wait();
-    const double seconds = undisturbed.seconds();
+    double seconds = 1;
     for (int blows = 0; blows < 60;) {
+        const Stopwatch sweeping;
         std::future<int> striking = strike_within(seconds);
         session().inspect();
         sweep_and_wait();
+        seconds = std::min(seconds, sweeping.seconds());
         blows += striking.get();
         ASSERT_THAT(statuses_of(*session().report()), ElementsAre("1 ok", "16 ok", "48 wrong", "64 ok", "128 unsafe"));
         ASSERT_EQ(text_of("problem"), "");

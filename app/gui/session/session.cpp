@@ -46,13 +46,10 @@ Session::Session(QObject* parent) : QObject(parent) {
     });
 }
 
-void Session::post(u64 generation, const std::function<void()>& action) {
-    QMetaObject::invokeMethod(
-        this,
-        [=, this] {
-            if (generation == generation_ || generation == any_generation) action();
-        },
-        Qt::QueuedConnection);
+void Session::post(u64 generation, std::function<void()> action) {
+    mailbox_.post([this, generation, action = std::move(action)] {
+        if (generation == generation_ || generation == any_generation) action();
+    });
 }
 
 std::stop_source Session::run(JobQueue& queue, const std::string& kind, const Work& work,

@@ -6,6 +6,7 @@
 #include "app/gui/session/baselines.hpp"
 #include "app/gui/session/documents.hpp"
 #include "app/gui/session/job_queue.hpp"
+#include "app/gui/session/mailbox.hpp"
 #include "app/plots/selection.hpp"
 
 namespace wgx {
@@ -145,7 +146,7 @@ private:
     void startMeasuring(const Measurement& measure);
     void finishSweep();
     /// Runs `action` on the window's thread, unless another file has been opened since `generation`.
-    void post(u64 generation, const std::function<void()>& action);
+    void post(u64 generation, std::function<void()> action);
 
     std::optional<std::vector<Device>> devices_;
     int deviceIndex_ = -1;
@@ -175,6 +176,7 @@ private:
     u64 generation_ = 0;
     u64 inspections_ = 0;
     QTimer inspectSoon_;
+    Mailbox mailbox_;
     // Last, so that their threads end before anything that they use.
     JobQueue traceJobs_;
     JobQueue remoteJobs_;

@@ -48,6 +48,7 @@ wgx_benchmark(plain_loop wgx_opencl OpenCL::OpenCL)
 wgx_benchmark(launches wgx_opencl OpenCL::OpenCL)
 wgx_benchmark(tracing wgx_support wgx_plots)
 wgx_benchmark(window wgx_support wgx_gui)
+wgx_benchmark(features wgx_support wgx_gui)
 
 # CUDA's own occupancy calculator is an oracle, where it is installed.
 find_path(WGX_CUDA_INCLUDE cuda_occupancy.h PATHS /usr/local/cuda/include)

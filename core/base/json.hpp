@@ -14,7 +14,10 @@
 
 namespace wgx {
 
+/// For writing, with keys in their members' order.
 using Json = nlohmann::ordered_json;
+/// For reading. An ordered object would copy all that it holds each time that it grew.
+using ParsedJson = nlohmann::json;
 
 }  // namespace wgx
 
@@ -26,7 +29,7 @@ struct nlohmann::adl_serializer<T, void> {
     static void from_json(const auto& json, T& value) {
         if (!json.is_number_integer())
             throw wgx::InputError("{:.40} stands where a whole number should",
-                                  json.dump(-1, ' ', true, wgx::Json::error_handler_t::replace));
+                                  json.dump(-1, ' ', true, nlohmann::json::error_handler_t::replace));
         nlohmann::from_json(json, value);
     }
 };
@@ -45,14 +48,16 @@ const std::vector<std::string>& field_keys() {
 template <HasFields T>
 void to_json(Json& json, const T& value) {
     json = Json::object();
+    auto& object = json.get_ref<Json::object_t&>();
+    object.reserve(field_keys<T>().size());
     auto key = field_keys<T>().begin();
-    std::apply([&](const auto&... field) { (json.emplace(*key++, field), ...); }, value.fields());
+    std::apply([&](const auto&... field) { (object.emplace_back(*key++, field), ...); }, value.fields());
 }
 
 /// A missing key keeps its member's default, so that older files open once a member has been added.
 template <HasFields T>
-void from_json(const Json& json, T& value) {
-    const auto& object = json.get_ref<const Json::object_t&>();
+void from_json(const ParsedJson& json, T& value) {
+    const auto& object = json.get_ref<const ParsedJson::object_t&>();
     auto key = field_keys<T>().begin();
     const auto read = [&](auto& field) {
         if (const auto found = object.find(*key++); found != object.end()) found->second.get_to(field);
@@ -64,7 +69,7 @@ inline void to_json(Json& json, const Extent& extent) {
     json = extent.list();
 }
 
-inline void from_json(const Json& json, Extent& extent) {
+inline void from_json(const ParsedJson& json, Extent& extent) {
     extent = Extent::of(json.get<std::vector<i64>>());
 }
 
@@ -78,7 +83,9 @@ inline std::string json_text(const Json& json) {
 template <wgx::NamedEnum E>
 struct nlohmann::adl_serializer<E, void> {
     static void to_json(wgx::Json& json, E value) { json = wgx::name_of(value); }
-    static void from_json(const wgx::Json& json, E& value) { value = wgx::parse_enum<E>(json.get<std::string>()); }
+    static void from_json(const wgx::ParsedJson& json, E& value) {
+        value = wgx::parse_enum<E>(json.get<std::string>());
+    }
 };
 
 template <class T>
@@ -86,7 +93,7 @@ struct nlohmann::adl_serializer<std::optional<T>> {
     static void to_json(wgx::Json& json, const std::optional<T>& value) {
         if (value) json = *value;
     }
-    static void from_json(const wgx::Json& json, std::optional<T>& value) {
+    static void from_json(const wgx::ParsedJson& json, std::optional<T>& value) {
         value.reset();
         if (!json.is_null()) json.get_to(value.emplace());
     }

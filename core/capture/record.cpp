@@ -32,7 +32,7 @@ void save_record(const RecordedLaunch& launch, const std::string& folder) {
 
 std::optional<RecordedLaunch> load_record(const std::string& folder) {
     try {
-        return Json::parse(read_file(folder + "/launch.json", 1 << 24)).get<RecordedLaunch>();
+        return ParsedJson::parse(read_file(folder + "/launch.json", 1 << 24)).get<RecordedLaunch>();
     } catch (const std::exception&) {
         return std::nullopt;
     }

@@ -8,7 +8,7 @@ namespace wgx {
 namespace {
 
 template <std::size_t... Index>
-Message read_alternative(std::size_t index, const Json& body, std::index_sequence<Index...> /*all*/) {
+Message read_alternative(std::size_t index, const ParsedJson& body, std::index_sequence<Index...> /*all*/) {
     Message message;
     if (!((index == Index && (body.get_to(message.emplace<Index>()), true)) || ...))
         throw Error("a helper sent a message of an unknown kind");
@@ -34,7 +34,7 @@ std::string encode(const Message& message) {
 
 Message decode(std::string_view bytes) {
     try {
-        const Json json = Json::from_cbor(bytes);
+        const ParsedJson json = ParsedJson::from_cbor(bytes);
         return read_alternative(json.at(0).get<std::size_t>(), json.at(1),
                                 std::make_index_sequence<std::variant_size_v<Message>>{});
     } catch (const Json::exception& error) {

@@ -9,7 +9,7 @@ namespace {
 
 constexpr i64 max_report_bytes = 512 << 20;
 
-/// Copying a JSON value recurses, so the depth is found before there is one.
+/// Reading a report recurses, as does copying a JSON value.
 void require_shallow_json(std::string_view text) {
     int depth = 0;
     bool in_string = false;
@@ -63,7 +63,7 @@ std::string to_json_text(const OccupancyReport& report) {
 }
 
 OccupancyReport parse_occupancy_report(const std::string& text) {
-    return Json::parse(text).get<OccupancyReport>();
+    return ParsedJson::parse(text).get<OccupancyReport>();
 }
 
 std::string pack(const TraceReport& report) {
@@ -73,13 +73,13 @@ std::string pack(const TraceReport& report) {
 }
 
 TraceReport unpack_trace_report(const std::string& bytes) {
-    return Json::from_cbor(bytes).get<TraceReport>();
+    return ParsedJson::from_cbor(bytes).get<TraceReport>();
 }
 
 Report parse_report(const std::string& text, const std::string& name) {
     try {
         require_shallow_json(text);
-        const Json json = Json::parse(text);
+        const ParsedJson json = ParsedJson::parse(text);
         if (const int format = json.at("format").get<int>(); format > report_format)
             throw InputError("it is of format {}, and this version reads up to {}; use a later Work-Group Explorer",
                              format, report_format);
@@ -93,7 +93,7 @@ Report parse_report(const std::string& text, const std::string& name) {
 }
 
 std::string as_utf8(const std::string& text) {
-    return Json::parse(json_text(text));
+    return ParsedJson::parse(json_text(text));
 }
 
 bool have_same_inputs(const Report& a, const Report& b) {

@@ -7,8 +7,9 @@
 namespace wgx {
 
 double median(std::vector<double> samples) {
-    std::ranges::sort(samples);
-    return (samples[(samples.size() - 1) / 2] + samples[samples.size() / 2]) / 2;
+    const auto upper = samples.begin() + std::ssize(samples) / 2;
+    std::ranges::nth_element(samples, upper);
+    return samples.size() % 2 == 1 ? *upper : (*std::max_element(samples.begin(), upper) + *upper) / 2;
 }
 
 std::optional<Interval> median_interval(std::vector<double> samples) {

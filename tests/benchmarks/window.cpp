@@ -10,18 +10,12 @@
 #include "core/base/process.hpp"
 #include "core/experiment/experiment_file.hpp"
 #include "core/report/json_files.hpp"
+#include "tests/benchmarks/event_loop.hpp"
 #include "tests/benchmarks/measure.hpp"
 #include "tests/support/support.hpp"
 
 namespace wgx::test {
 namespace {
-
-void wait_for(const std::function<bool()>& condition) {
-    // The timer wakes the loop for conditions that no event announces.
-    QTimer tick;
-    tick.start(5);
-    while (!condition()) QApplication::processEvents(QEventLoop::WaitForMoreEvents);
-}
 
 void show_usable(MainWindow& window) {
     window.show();
@@ -62,8 +56,8 @@ void edit_to_verdict(MainWindow& window) {
 void many_results(MainWindow& window) {
     Report report = *window.session().report();
     std::vector<Result>& results = report.kernels.at(0).results;
-    for (std::size_t i = 0; results.size() < 10'000; ++i) {
-        Result copy = results[i];
+    for (std::size_t i = 0, measured = results.size(); results.size() < 10'000; ++i) {
+        Result copy = results[i % measured];
         copy.parameters["variant"] = static_cast<i64>(i);
         copy.median_ns = copy.median_ns.value_or(1) * (1 + ratio(static_cast<i64>(scramble(i) % 1000), 3000));
         results.push_back(copy);
@@ -71,7 +65,8 @@ void many_results(MainWindow& window) {
     const Scratch scratch;
     const std::string path = scratch.write("many.json", to_json_text(report));
     window.session().open(path);
-    wait_for([&] { return window.session().path() == path; });
+    wait_for([&] { return window.session().path() == path || window.session().problem(); });
+    if (window.session().problem()) throw Error(window.session().problem()->message);
 
     auto& tabs = *window.centralWidget()->findChild<QTabWidget*>();
     for (int tab = 0; tab < tabs.count(); ++tab) {

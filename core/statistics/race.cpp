@@ -53,12 +53,12 @@ private:
     /// The time worth spending on a stage that is still undecided, given its share of the serious entrants' first
     /// launches.
     double effort_ns(double share) const {
+        // The jitter of a very short launch is no sign of a busy device.
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
-        const double lead_ns = order.empty() ? 1 : entrants_[order[0]].estimate();
-        // The jitter of a very short launch is no sign of a busy device.
-        const bool is_noisy = settings_.conditions.shares_cores || now.noise() > std::max(0.03, 2e3 / lead_ns);
-        const double usual = std::max(is_noisy ? 120e6 : std::clamp(300 * lead_ns, 8e6, 15e6), share * first_pass_ns_);
+        const bool is_noisy = settings_.conditions.shares_cores ||
+                              (!order.empty() && now.noise() > std::max(0.03, 2e3 / entrants_[order[0]].estimate()));
+        const double usual = std::max(is_noisy ? 120e6 : 15e6, share * first_pass_ns_);
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
 

@@ -67,6 +67,10 @@ def print_row(*cells: str) -> None:
 
 def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_runs: int) -> None:
     names = ["wgx", *tools.peers]
+    # Otherwise the first tool would pay for reading the driver's compiler from the disk.
+    with tempfile.TemporaryDirectory() as cache:
+        for name in ("wgx", PLAIN):
+            tools.run(name, workloads[0], cache)
     print_heading("Seconds, cold / warm", *names, "Plain loop over wgx", "Fastest tuner over wgx")
     for workload in workloads:
         cold: dict[str, list[float]] = {name: [] for name in names}

@@ -1,5 +1,7 @@
 #include "app/cli/flags.hpp"
 
+#include <filesystem>
+
 #include <CLI/CLI.hpp>
 
 #include "app/cli/manual.hpp"
@@ -120,7 +122,12 @@ void add_export_flags(CLI::App& command, Options& options, ExportFormat last = E
         const auto format = static_cast<ExportFormat>(i);
         command
             .add_option_function<std::string>(
-                "--" + name_of(format), [&options, format](const std::string& path) { options.exports[format] = path; },
+                "--" + name_of(format),
+                [&options, format](const std::string& path) {
+                    // Replacing the file that standard output goes to would lose what it holds.
+                    std::error_code absent;
+                    options.exports[format] = std::filesystem::equivalent(path, "/dev/stdout", absent) ? "-" : path;
+                },
                 helps[i])
             ->option_text("FILE");
     }

@@ -139,7 +139,7 @@ Inspection Engine::inspect(const Experiment& experiment, const std::optional<Dev
     bench.device = device;
     bench.has_worker = device.has_value();
     if (device) worker_.set_launcher(device->launcher);
-    if (device) worker_.set_opening_request(OpenDevice{std::to_string(device->index)});
+    if (device) worker_.defer_opening_request(OpenDevice{std::to_string(device->index)});
     try {
         const OpenedExperiment opened = open_experiment(experiment, bench);
         for (const Signature& kernel : opened.kernels)

@@ -1,5 +1,7 @@
 #include "core/protocol/helper_process.hpp"
 
+#include <csignal>
+
 #include "core/base/clock.hpp"
 #include "core/base/files.hpp"
 #include "core/base/text.hpp"
@@ -42,7 +44,7 @@ void HelperProcess::start() {
     // One that died while idle is no fault of the next request.
     if (process_ && !process_->exchange({})) discard();
     if (process_) return;
-    is_new_ = true;
+    needs_opening_ = true;
     if (!launcher_.empty()) return connect();
     // A helper's own helpers stay in its group, so that they end with it.
     process_ =
@@ -90,15 +92,19 @@ void HelperProcess::report_death() {
         process_->errors.find(worker_death_notice) == std::string::npos)
         throw ConnectionLost(fmt::format("the connection through '{}' was lost{}{}", launcher_,
                                          last_words.empty() ? "" : ": ", last_words));
-    throw HelperLost(
-        ending.was_disturbed && launcher_.empty() ? HelperLost::Cause::disturbed : HelperLost::Cause::crashed,
-        fmt::format("the {} ended with {}{}{}", role_, ending.text.empty() ? "no reply" : ending.text,
-                    last_words.empty() ? "" : ": ", last_words));
+    // A launcher's shell reports a signal as 128 and its number.
+    const auto was_sent = [&](int signal) {
+        return last_words == fmt::format("{}{}", worker_death_notice, 128 + signal);
+    };
+    const bool was_disturbed = launcher_.empty() ? ending.was_disturbed : was_sent(SIGKILL) || was_sent(SIGTERM);
+    throw HelperLost(was_disturbed ? HelperLost::Cause::disturbed : HelperLost::Cause::crashed,
+                     fmt::format("the {} ended with {}{}{}", role_, ending.text.empty() ? "no reply" : ending.text,
+                                 last_words.empty() ? "" : ": ", last_words));
 }
 
 void HelperProcess::send(const Message& request) {
     if (!process_) start();
-    if (std::exchange(is_new_, false) && opening_request_) tell(*opening_request_);
+    if (std::exchange(needs_opening_, false) && opening_request_) tell(*opening_request_);
     send_frame(encode(request));
 }
 

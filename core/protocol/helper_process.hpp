@@ -29,6 +29,12 @@ public:
     /// A request that every later process is sent first, to put it in the state of this one.
     void set_opening_request(std::optional<Message> request) { opening_request_ = std::move(request); }
 
+    /// The same, except that this process has not had it yet either. It is sent only if something is asked.
+    void defer_opening_request(Message request) {
+        opening_request_ = std::move(request);
+        needs_opening_ = true;
+    }
+
     void tell(const Message& request) override;
     void discard() override;
     u64 generation() const override { return generation_; }
@@ -47,7 +53,7 @@ private:
     std::vector<std::string> command_;
     std::string launcher_;
     std::unique_ptr<Process> process_;
-    bool is_new_ = false;
+    bool needs_opening_ = false;
     /// Requests whose replies are still to come, and will be ignored.
     int told_ = 0;
     u64 generation_ = 0;

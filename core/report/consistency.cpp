@@ -24,8 +24,9 @@ bool are_plausible(const Figures&... figures) {
 bool is_sound(const Result& result) {
     const LocalMemory memory = result.local_memory.value_or(LocalMemory{});
     return are_plausible(result.median_ns, result.low_ns, result.high_ns, result.min_ns, result.max_ns,
-                         result.registers, result.spill_bytes, result.known_local().value_or(Extent{}).items(),
-                         memory.static_bytes, memory.argument_bytes, memory.overhead_bytes) &&
+                         result.registers, result.spill_bytes, memory.static_bytes, memory.argument_bytes,
+                         memory.overhead_bytes) &&
+           (!result.local_memory || are_plausible(result.known_local().value_or(Extent{}).items())) &&
            (result.median_ns || (result.status != Status::ok && !result.predicted)) &&
            std::ranges::all_of(memory.arrays, [](const LocalArray& each) {
                return each.element_bytes > 0 && are_plausible(each.bytes);

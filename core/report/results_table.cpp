@@ -140,13 +140,17 @@ Table results_table(std::span<const KernelResults> kernels) {
 }
 
 Table results_table(const Report& report) {
-    Table table = results_table(report.kernels);
-    if (report.other_devices.empty()) return table;
-    table.columns.push_back({"device", "Device"});
-    for (auto& row : table.rows) row.push_back(text_cell(report.device.name));
-    for (const Report& other : report.other_devices)
-        for (const auto& row : results_table(other.kernels).rows)
-            table.rows.emplace_back(row).push_back(text_cell(other.device.name));
+    if (report.other_devices.empty()) return results_table(report.kernels);
+    Table table = results_table(std::span<const KernelResults>());
+    table.columns.insert(table.columns.begin(), {"device", "Device"});
+    const auto add_rows = [&](const Report& each) {
+        for (auto& row : results_table(each.kernels).rows) {
+            row.insert(row.begin(), text_cell(each.device.name));
+            table.rows.push_back(std::move(row));
+        }
+    };
+    add_rows(report);
+    std::ranges::for_each(report.other_devices, add_rows);
     return table;
 }
 

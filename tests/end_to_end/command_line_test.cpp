@@ -104,6 +104,12 @@ TEST_F(CommandLine, ErrorsKeepTheirLinesPastHeaders) {
     EXPECT_EQ(outcome.errors.substr(outcome.errors.find("wgx: ")), "wgx: " + source + ":11: expected expression\n");
 }
 
+TEST_F(CommandLine, InspectingShowsABuildErrorWithItsLine) {
+    const Outcome outcome = run_wgx("inspect", scratch.write("k.cl", "\nkernel void k() { int x = ; }"));
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_THAT(outcome.errors, HasSubstr("k.cl:2: expected expression"));
+}
+
 TEST_F(CommandLine, AnEditedHeaderIsSeenAtOnce) {
     const std::string source = scratch.write(
         "k.cl", "#include \"value.h\"\nkernel void k(global int* out) { out[get_global_id(0)] = VALUE; }");

@@ -82,6 +82,38 @@ TEST_F(Files, HeadersThatAllIncludeEachOtherAreReadOnce) {
     EXPECT_EQ(status_of(sweep(source, "--global 8 --local 8 --expect out=fill(8,2)"), "8"), "ok");
 }
 
+TEST_F(Files, HeadersMeanWhatTheyDoToACompiler) {
+    scratch.write("maybe.h", "#ifdef ONCE\n#pragma once\n#endif\n+ 1");
+    scratch.write("outer.h", "#ifndef OUTER\n#define OUTER\n#include \"inner.h\"\n#endif");
+    scratch.write("inner.h", "#pragma once\n+ 10");
+    scratch.write("self.h", "#ifndef V\n#define V 100\n#include \"self.h\"\n#include \"self.h\"\n#else\n+ V\n#endif");
+    scratch.write("real/up.h", "+ 1000");
+    scratch.write("real/inc/down.h", "#include \"../up.h\"");
+    std::filesystem::create_directory_symlink("real/inc", scratch.path("link"));
+    scratch.write("k.cl", R"(kernel void k(global int* out) { out[get_global_id(0)] =
+        #include "maybe.h"
+        #define ONCE
+        #include "maybe.h"
+        #include "maybe.h"
+        #if 0
+        #include "outer.h"
+        #endif
+        #define OUTER
+        #include "outer.h"
+        #include "inner.h"
+        #include "self.h"
+        #include "link/down.h"
+        #ifdef CANCELLED
+        + 5
+        #endif
+        ; })");
+    EXPECT_THAT(
+        run_script(
+            "wgx sweep k.cl --global 8 --local 8 --options='-DCANCELLED -U CANCELLED' --expect 'out=fill(8, 1212)'")
+            .output,
+        HasSubstr("Use k"));
+}
+
 TEST_F(Files, AMistypedKeyIsNamedWithItsLine) {
     EXPECT_THAT(refusal_of_experiment("locall = 8"), HasSubstr("e.wgx.toml:3: unknown key 'locall'"));
     EXPECT_THAT(refusal_of_experiment("[arguments]\nn = 1\nfill.ot = 2"),
@@ -136,6 +168,8 @@ TEST_F(Files, AFailedWriteSaysSoAndLeavesTheOldFileWhole) {
                    " --json out/old.json; chmod 755 out");
     EXPECT_THAT(closed.errors, HasSubstr("Permission denied"));
     EXPECT_EQ(run_script("ls -A out; cat out/*").output, "old.json\nold");
+    EXPECT_EQ(run_script("echo first > log; " + show + " --csv /dev/stdout >> log; head -c 12 log").output,
+              "first\nkernel");
     EXPECT_EQ(run_script(show + " --csv " + repeated("n", 251) + ".csv").status, 0);
 }
 
@@ -147,6 +181,14 @@ TEST_F(Files, OfEachFormatOpenWhole) {
     EXPECT_THAT(refusal_of_experiment("format = 2"), HasSubstr("needs a later Work-Group Explorer"));
     scratch.write("later.json", replace_all(contents_of(report), "\"format\": 1", "\"format\": 2"));
     EXPECT_THAT(refusal_of("show later.json"), HasSubstr("use a later Work-Group Explorer"));
+}
+
+TEST_F(Files, AReportWithAnAbsurdSizeOpens) {
+    EXPECT_EQ(
+        run_script(
+            "wgx sweep fill.cl --global 64x1x1 --local 4,1000000x1000000x1000000 --json r.json && wgx show r.json")
+            .status,
+        0);
 }
 
 TEST_F(Files, NamesStayTextInPicturesAndTables) {

@@ -16,7 +16,7 @@ constexpr double compile_seconds = 60;
 
 /// The other options are a driver's own, which clang would refuse.
 bool changes_meaning(const std::string& option) {
-    return option.starts_with("-cl-std=") || option == "-cl-single-precision-constant" ||
+    return option.starts_with("-cl-std=") || option.starts_with("-U") || option == "-cl-single-precision-constant" ||
            option == "-cl-fast-relaxed-math" || option == "-cl-finite-math-only";
 }
 

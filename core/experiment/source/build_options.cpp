@@ -38,7 +38,14 @@ BuildOptions parse_build_options(const std::string& text) {
     const std::vector<std::string> words = option_words(text);
     for (std::size_t i = 0; i < words.size(); ++i) {
         const std::string& word = words[i];
-        if (!word.starts_with("-D") && !word.starts_with("-I")) {
+        if (word.starts_with("-U")) {
+            const std::string name = word.size() > 2 || i + 1 == words.size() ? word.substr(2) : words[++i];
+            const auto defines_it = [&](const std::string& each) {
+                return each.substr(0, each.find_first_of("=(")) == name;
+            };
+            if (std::erase_if(options.defines, defines_it) == 0)
+                (is_harmless("-U" + name) ? options.harmless : options.refused).push_back("-U" + name);
+        } else if (!word.starts_with("-D") && !word.starts_with("-I")) {
             (is_harmless(word) ? options.harmless : options.refused).push_back(word);
         } else if (word.size() > 2 || i + 1 < words.size()) {
             (word[1] == 'D' ? options.defines : options.include_folders)

@@ -14,7 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::size_t max_include_depth = 200;
+std::string leading_name(const std::string& text) {
+    return {text.begin(), std::ranges::find_if_not(text, is_identifier_character)};
+}
 
 /// Knows which guarded headers the compiler is sure to have seen. Pasting those again would make a set of headers that
 /// include each other grow exponentially.
@@ -42,20 +44,28 @@ private:
 class Assembler {
 public:
     Assembler(Source& source, std::vector<std::string> folders, const std::map<std::string, std::string>& edits)
-        : source_(source), folders_(std::move(folders)), edits_(edits) {}
+        : source_(source), folders_(std::move(folders)), edits_(edits) {
+        for (const std::string& define : source.defines) definers_[leading_name(define)].insert("");
+    }
 
     void append_file(const std::string& path) {
-        // A header that includes itself, however indirectly, is emptied by its guard the second time.
-        if (std::ranges::find(open_files_, path) != open_files_.end()) return;
-        if (open_files_.size() == max_include_depth)
-            throw InputError("{} is included deeper than the limit of {} levels", path, max_include_depth);
         const File& file = read(path);
-        if (!file.guard.empty() && seen_.has(file.guard)) return;
-        if (!file.guard.empty()) seen_.add(file.guard);
+        // If something else may define a guard, it is no longer known what pasting the file brings in.
+        const bool is_guarded =
+            !file.guard.empty() && definers_[file.guard].size() == definers_[file.guard].count(path);
+        if (is_guarded && seen_.has(file.guard)) return;
+        // A file may include itself once, with other macros. The compiler sees this line only if it would go on.
+        if (std::ranges::count(open_files_, path) == 2) {
+            source_.text += "#error a file may include itself only one level deep\n";
+            return;
+        }
+        if (open_files_.size() == max_nesting)
+            throw InputError("{} is included deeper than the limit of {} levels", path, max_nesting);
+        if (is_guarded) seen_.add(file.guard);
         open_files_.push_back(path);
-        if (file.says_once) source_.text += fmt::format("#ifndef {0}\n#define {0}\n", file.guard);
-        append_lines(path, file);
-        source_.text += file.says_once ? "\n#endif\n" : "\n";
+        if (!file.once.empty()) source_.text += fmt::format("#ifndef {}\n", file.once);
+        append_lines(path, file, is_guarded && file.guard != file.once);
+        source_.text += file.once.empty() ? "\n" : "\n#endif\n";
         open_files_.pop_back();
         if (std::ssize(source_.text) > max_source_bytes)
             throw InputError("{} and its headers come to more than the limit of {}",
@@ -65,9 +75,10 @@ public:
 private:
     struct File {
         std::vector<SourceLine> lines;
-        /// Its own, unless something else may define that; or one of ours, which stands in for `#pragma once`.
+        /// The macro that stands in for its `#pragma once`, if it has one.
+        std::string once;
+        /// The macro that is sure to empty it from its first inclusion on, if there is one.
         std::string guard;
-        bool says_once = false;
     };
 
     static bool is_pragma_once(const SourceLine& line) { return line.directive == "pragma" && line.operand == "once"; }
@@ -78,14 +89,12 @@ private:
         if (!is_new) return file;
         const std::string bytes = edits_.contains(path) ? edits_.at(path) : read_text_file(path, max_source_bytes);
         file.lines = read_lines(source_.files[path] = replace_all(replace_all(bytes, "\r\n", "\n"), "\r", "\n"));
-        file.says_once = std::ranges::any_of(file.lines, is_pragma_once);
-        if (file.says_once) {
-            file.guard = fmt::format("WGX_ONCE_{}", hash_bytes(fs::weakly_canonical(path).string()));
-        } else if (const std::string guard = include_guard_of(file.lines);
-                   !guard.empty() && !contains_word(source_.text, guard) &&
-                   !contains_word(join(source_.defines, " "), guard)) {
-            file.guard = guard;
-        }
+        const auto pragma = std::ranges::find_if(file.lines, is_pragma_once);
+        if (pragma != file.lines.end())
+            file.once = fmt::format("WGX_ONCE_{}", hash_bytes(fs::weakly_canonical(path).string()));
+        const bool is_always_once =
+            !file.once.empty() && std::none_of(file.lines.begin(), pragma, std::mem_fn(&SourceLine::opens_branch));
+        file.guard = is_always_once ? file.once : include_guard_of(file.lines);
         return file;
     }
 
@@ -95,7 +104,8 @@ private:
                         replace_all(replace_all(replace_all(path, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n"));
     }
 
-    void append_lines(const std::string& path, const File& file) {
+    /// An include guard is no branch, as its contents are in either way once it has been passed.
+    void append_lines(const std::string& path, const File& file, bool has_include_guard) {
         mark_line(path, 1);
         bool lines_added = false;
         bool line_mark_due = false;
@@ -104,8 +114,8 @@ private:
         for (const SourceLine& line : file.lines) {
             ++number;
             depth -= line.closes_branch() ? 1 : 0;
-            if (const bool is_of_guard = depth == 0 && !file.guard.empty() && !file.says_once; !is_of_guard)
-                seen_.follow(line);
+            if (depth > 0 || !has_include_guard) seen_.follow(line);
+            if (line.directive == "define") definers_[leading_name(line.operand)].insert(path);
             depth += line.opens_branch() ? 1 : 0;
             if (replace_directive(path, line, number)) {
                 lines_added = true;
@@ -127,6 +137,7 @@ private:
         if (header || is_pragma_once(line)) {
             if (line.starts_in_comment) source_.text += "*/\n";
             if (header) append_file(*header);
+            if (!header) source_.text += fmt::format("#define {}\n", files_.at(path).once);
             mark_line(path, line.ends_in_comment ? number : number + 1);
             if (line.ends_in_comment) source_.text += "/*\n";
             return true;
@@ -146,10 +157,13 @@ private:
         std::vector<std::string> folders = folders_;
         folders.insert(folders.begin(), fs::path(includer).parent_path().string());
         for (const std::string& folder : folders) {
-            const fs::path candidate = (fs::path(folder) / name).lexically_normal();
-            if (std::error_code absent; !fs::is_regular_file(candidate, absent)) continue;
+            const fs::path candidate = fs::path(folder) / name;
+            std::error_code absent;
+            if (!fs::is_regular_file(candidate, absent)) continue;
             source_.header_folders.insert(folder);
-            return candidate.string();
+            // Past a link to a folder, ".." is not the folder that the link is in.
+            const fs::path tidy = candidate.lexically_normal();
+            return (fs::equivalent(candidate, tidy, absent) ? tidy : fs::canonical(candidate)).string();
         }
         return std::nullopt;
     }
@@ -160,6 +174,8 @@ private:
     std::map<std::string, File> files_;
     std::vector<std::string> open_files_;
     SeenHeaders seen_;
+    /// For each macro, the files so far that may define it.
+    std::map<std::string, std::set<std::string>> definers_;
 };
 
 }  // namespace

@@ -53,15 +53,16 @@ std::string include_guard_of(const std::vector<SourceLine>& lines) {
     std::vector<const SourceLine*> code;
     for (const SourceLine& line : lines)
         if (!line.is_blank) code.push_back(&line);
-    if (code.size() < 3 || code[0]->directive != "ifndef" || code[1]->directive != "define" ||
-        split(code[1]->operand, ' ')[0] != code[0]->operand)
-        return {};
+    if (code.size() < 3 || code[1]->directive != "define") return {};
+    std::string name = split(code[1]->operand, ' ')[0];
+    const std::string test = code[0]->directive + replace_all(code[0]->operand, " ", "");
+    if (test != "ifndef" + name && test != "if!defined(" + name + ")" && test != "if!defined" + name) return {};
     int depth = 0;
     for (const SourceLine* const line : code) {
         depth += (line->opens_branch() ? 1 : 0) - (line->closes_branch() ? 1 : 0);
         if ((depth == 0) != (line == code.back()) || (depth == 1 && line->switches_branch())) return {};
     }
-    return code[0]->operand;
+    return name;
 }
 
 }  // namespace wgx

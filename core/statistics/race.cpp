@@ -91,7 +91,9 @@ private:
         Indices doubtful = within(margin, may_stall ? first_overhead_ns() : 0);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
         run_round(doubtful);
+    }
 
+    void sample_all_if_thorough() {
         constexpr std::size_t enough_for_an_interval = 7;
         for (std::size_t round = 0; settings_.thorough && round < enough_for_an_interval; ++round)
             run_round(ranking().fastest_first());
@@ -114,6 +116,7 @@ private:
     }
 
     void run_heats() {
+        sample_all_if_thorough();
         const double end_ns = spent_ns_ + effort_ns(0.5);
         std::size_t places = entrants_.size();
         for (int round = 0; spent_ns_ < end_ns && !is_out_of_time(); ++round) {

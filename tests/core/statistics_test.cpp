@@ -154,6 +154,13 @@ TEST(Race, KeepsToItsLimitOrIsThorough) {
         EXPECT_TRUE(median_interval(entrant.samples));
 }
 
+TEST(Race, StaysThoroughAfterDrift) {
+    const SyntheticRace race({1e6, 2e6, 9e6}, 0.002, {.thorough = true},
+                             [](double spent_ns) { return spent_ns < 105e6 ? 1 : 1.3; });
+    EXPECT_TRUE(race.outcome.drift);
+    for (const Entrant& entrant : race.entrants) EXPECT_TRUE(median_interval(entrant.samples));
+}
+
 TEST(ClockCheck, TellsAWrongTimerFromASlowHost) {
     const auto verdict = [](const std::vector<ClockReading>& readings) {
         ClockCheck check;

@@ -13,7 +13,7 @@ constexpr const char* sshd_script = R"sh(
     ssh-keygen -q -t ed25519 -N '' -f host && ssh-keygen -q -t ed25519 -N '' -f user && mkdir -p /run/sshd 2>/dev/null
     port=$(/usr/bin/python3 -c 'import socket; s = socket.socket(); s.bind(("127.0.0.1", 0)); print(s.getsockname()[1])')
     echo "[127.0.0.1]:$port $(cat host.pub)" >known
-    /usr/sbin/sshd -D -f /dev/null -E log -p "$port" -h "$PWD/host" -o ListenAddress=127.0.0.1 -o "PidFile $PWD/pid" \
+    /usr/sbin/sshd -D -f /dev/null -E "$PWD/log" -p "$port" -h "$PWD/host" -o ListenAddress=127.0.0.1 -o "PidFile $PWD/pid" \
         -o "AuthorizedKeysFile $PWD/user.pub" -o StrictModes=no -o PasswordAuthentication=no >/dev/null &
     while kill -0 $! && [ ! -s pid ]; do sleep 0.05; done
     echo "$port"

@@ -64,18 +64,18 @@ void GuardedBuffer::release() const {
 void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool marked_guards) {
     const cl::CommandQueue& commands = queue_->commands;
     const cl_uchar mark = marked_guards ? guard_mark : 0;
-    const i64 end = guard_bytes() + content_bytes_;
-    commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes());
+    const i64 end = guard_bytes + content_bytes_;
+    commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
     commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
     if (!queue_->is_cpu() && contents.element.empty() && contents.series.empty() && contents.data == 0) {
-        commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes(), content_bytes_);
+        commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
         return;
     }
 
     const i64 size = contents.layout.size;
     const i64 step = ceil_div(part_bytes, size);
     for (i64 first = 0; first < contents.count; first += step) {
-        const i64 offset = guard_bytes() + first * size;
+        const i64 offset = guard_bytes + first * size;
         const i64 length = std::min(step, contents.count - first) * size;
         if (queue_->is_cpu()) {
             void* const mapped =
@@ -113,10 +113,10 @@ void GuardedBuffer::copy_from(const GuardedBuffer& other) {
 }
 
 std::optional<std::string> GuardedBuffer::guard_damage() const {
-    std::vector<cl_uchar> before(guard_bytes());
-    std::vector<cl_uchar> after(guard_bytes());
-    queue_->commands.enqueueReadBuffer(whole_, CL_FALSE, 0, guard_bytes(), before.data());
-    queue_->commands.enqueueReadBuffer(whole_, CL_TRUE, guard_bytes() + content_bytes_, guard_bytes(), after.data());
+    std::array<cl_uchar, guard_bytes> before{};
+    std::array<cl_uchar, guard_bytes> after{};
+    queue_->commands.enqueueReadBuffer(whole_, CL_FALSE, 0, guard_bytes, before.data());
+    queue_->commands.enqueueReadBuffer(whole_, CL_TRUE, guard_bytes + content_bytes_, guard_bytes, after.data());
     const auto damaged = [](cl_uchar byte) { return byte != guard_mark; };
     if (const auto reach = after.rend() - std::find_if(after.rbegin(), after.rend(), damaged); reach > 0)
         return counted(reach, "byte") + " past the end";
@@ -127,7 +127,7 @@ std::optional<std::string> GuardedBuffer::guard_damage() const {
 
 HostView::HostView(const GuardedBuffer& buffer, i64 offset, i64 length, bool borrows) : buffer_(buffer) {
     const cl::CommandQueue& commands = buffer.queue().commands;
-    const i64 start = buffer.guard_bytes() + offset;
+    const i64 start = GuardedBuffer::guard_bytes + offset;
     length = std::min(length, buffer.content_bytes() - offset);
     if (length == 0) return;
     if (buffer.queue().is_cpu()) {
@@ -159,7 +159,7 @@ ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, cons
 }
 
 const cl::Memory& ArgumentMemory::handle_from(i64 offset) {
-    const cl_buffer_region region{static_cast<std::size_t>(live_.guard_bytes() + offset),
+    const cl_buffer_region region{static_cast<std::size_t>(GuardedBuffer::guard_bytes + offset),
                                   static_cast<std::size_t>(live_.content_bytes() - offset)};
     if (!tails_.contains(offset))
         tails_[offset] =
@@ -175,7 +175,7 @@ bool ArgumentMemory::holds(const BoundArgument& argument) const {
 void ArgumentMemory::load_image() {
     if (!argument_.image) return;
     require_success(
-        clEnqueueCopyBufferToImage(live_.queue().commands(), initial().whole()(), handle_(), live_.guard_bytes(),
+        clEnqueueCopyBufferToImage(live_.queue().commands(), initial().whole()(), handle_(), GuardedBuffer::guard_bytes,
                                    image_origin.data(), image_region(*argument_.image).data(), 0, nullptr, nullptr),
         "clEnqueueCopyBufferToImage");
 }
@@ -188,10 +188,10 @@ void ArgumentMemory::restore() {
 
 const GuardedBuffer& ArgumentMemory::outcome() {
     if (argument_.image)
-        require_success(
-            clEnqueueCopyImageToBuffer(live_.queue().commands(), handle_(), live_.whole()(), image_origin.data(),
-                                       image_region(*argument_.image).data(), live_.guard_bytes(), 0, nullptr, nullptr),
-            "clEnqueueCopyImageToBuffer");
+        require_success(clEnqueueCopyImageToBuffer(live_.queue().commands(), handle_(), live_.whole()(),
+                                                   image_origin.data(), image_region(*argument_.image).data(),
+                                                   GuardedBuffer::guard_bytes, 0, nullptr, nullptr),
+                        "clEnqueueCopyImageToBuffer");
     return live_;
 }
 

@@ -16,6 +16,8 @@ inline constexpr i64 part_bytes = 32 << 20;
 /// A device allocation with a guard band on each side of its contents, to catch stray writes.
 class GuardedBuffer {
 public:
+    static constexpr i64 guard_bytes = 4096;
+
     /// A CPU's memory is the host's, so there a large copy that no kernel uses is kept in a file.
     enum class Use : std::uint8_t { argument, copy };
 
@@ -32,10 +34,7 @@ public:
     void release() const;
 
     const cl::Buffer& whole() const { return whole_; }
-    /// A CPU's times depend on how far apart its buffers lie. Its guards fit in the rest of the last page of a large
-    /// allocation, so that they lie as a program's own would.
-    i64 guard_bytes() const { return queue_->is_cpu() ? 1536 : 4096; }
-    i64 whole_bytes() const { return round_up(content_bytes_, 16) + 2 * guard_bytes(); }
+    i64 whole_bytes() const { return round_up(content_bytes_, 16) + 2 * guard_bytes; }
     i64 content_bytes() const { return content_bytes_; }
     Queue& queue() const { return *queue_; }
 

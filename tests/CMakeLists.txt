@@ -21,11 +21,14 @@ endfunction()
 wgx_tests(core GTest::gtest_main)
 wgx_tests(end_to_end GTest::gtest_main)
 wgx_tests(gui wgx_gui Qt6::Test)
-add_library(bad_timer MODULE faults/bad_timer.cpp)
-# It is preloaded into every program that the test starts, sanitized or not.
-target_compile_options(bad_timer PRIVATE -fno-sanitize=all)
-add_dependencies(end_to_end_tests bad_timer manuals workgroup-explorer)
-target_compile_definitions(end_to_end_tests PRIVATE WGX_BAD_TIMER="$<TARGET_FILE:bad_timer>")
+foreach(fault bad_timer pretend_gpu)
+    add_library(${fault} MODULE faults/${fault}.cpp)
+    # It is preloaded into every program that the test starts, sanitized or not.
+    target_compile_options(${fault} PRIVATE -fno-sanitize=all)
+endforeach()
+add_dependencies(end_to_end_tests bad_timer pretend_gpu manuals workgroup-explorer)
+target_compile_definitions(end_to_end_tests PRIVATE WGX_BAD_TIMER="$<TARGET_FILE:bad_timer>"
+                                                    WGX_PRETEND_GPU="$<TARGET_FILE:pretend_gpu>")
 target_compile_definitions(core_tests PRIVATE WGX_CLANG_PATH="${clang_program}")
 
 if(WGX_FUZZ)

@@ -50,10 +50,6 @@ std::vector<KernelSetup> set_up_all(const std::vector<Experiment>& experiments, 
     for (std::size_t i = 0, count = setups.size(); i < count; ++i)
         for (const std::string& other : std::vector(setups[i].experiment.other_globals))
             setups.push_back(at_other_global(setups[i], other));
-    for (KernelSetup& setup : setups)
-        setup.alike_kernels = std::ranges::count_if(setups, [&](const KernelSetup& other) {
-            return other.materials == setup.materials && other.global == setup.global;
-        });
     return setups;
 }
 

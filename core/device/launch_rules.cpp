@@ -94,11 +94,15 @@ i64 largest_group(const Device& device, const KernelLimits& limits) {
     return device.is_nvidia() ? device.max_work_group_size : limits.max_work_group_size;
 }
 
-std::string pocl_specialisation(const Launch& launch) {
-    constexpr i64 small_grid_limit = 65535;
-    const Extent& local = launch.local.value();
-    return fmt::format("{}-{}-{}-goffs0{}", local[0], local[1], local[2],
-                       std::max(launch.global[0], launch.global[1]) < small_grid_limit ? "-smallgrid" : "");
+Extent least_range_alike_to_pocl(const Launch& launch) {
+    constexpr i64 least_large_grid = 65535;
+    Extent range = launch.local.value();
+    if (launch.global[0] >= least_large_grid) {
+        range.sizes[0] = round_up(least_large_grid, range[0]);
+    } else if (launch.global[1] >= least_large_grid) {
+        range.sizes[1] = round_up(least_large_grid, range[1]);
+    }
+    return range;
 }
 
 }  // namespace wgx

@@ -42,7 +42,8 @@ std::optional<std::string> broken_kernel_rule(const Device& device, const Signat
 /// The largest work-group worth trying. NVIDIA reports 256 for kernels that launch at the device's limit.
 i64 largest_group(const Device& device, const KernelLimits& limits);
 
-/// PoCL compiles a kernel again for each launch that has a new name of this form. The local size must be set.
-std::string pocl_specialisation(const Launch& launch);
+/// PoCL compiles a kernel again for each local size, and apart for small and large ranges. This is the least range for
+/// which it compiles the same. The local size must be set.
+Extent least_range_alike_to_pocl(const Launch& launch);
 
 }  // namespace wgx

@@ -4,7 +4,6 @@
 
 #include "core/base/clock.hpp"
 #include "core/base/parallel.hpp"
-#include "core/base/text.hpp"
 #include "core/device/launch_rules.hpp"
 #include "core/protocol/helper_process.hpp"
 
@@ -23,10 +22,10 @@ bool has_shared_cache(const Device& device) {
 
 /// Calls `work` `count` times, side by side, each time with a worker of its own.
 void with_builders(const Device& device, const std::string& source, const Deadline& deadline, std::size_t count,
-                   const std::function<void(std::size_t, Helper&)>& work) {
+                   const std::function<void(Helper&)>& work) {
     BlobStore blobs;
     blobs.add(source);
-    parallel_for(count, [&](std::size_t index) {
+    parallel_for(count, [&](std::size_t /*index*/) {
         HelperProcess builder("worker", {"/proc/self/exe"});
         builder.begin_job(blobs, {});
         builder.set_opening_request(OpenDevice{std::to_string(device.index)});
@@ -34,11 +33,21 @@ void with_builders(const Device& device, const std::string& source, const Deadli
             if (deadline.has_passed()) throw Error("out of time");
         };
         try {
-            if (!deadline.has_passed()) work(index, builder);
+            if (!deadline.has_passed()) work(builder);
         } catch (const Error&) {
             return;
         }
     });
+}
+
+Launch rehearsal_of(Launch launch) {
+    launch.global = least_range_alike_to_pocl(launch);
+    for (BoundArgument& argument : launch.arguments) {
+        argument.contents = {argument.contents.layout, argument.contents.count};
+        argument.written = false;
+        argument.is_blank = true;
+    }
+    return launch;
 }
 
 }  // namespace
@@ -60,7 +69,7 @@ void build_elsewhere(const Device& device, const Prepare& request, double second
         std::min({std::sqrt(count * seconds_a_build / seconds_a_context), count - builds_a_start,
                   ratio(device.global_memory_bytes, bytes_a_builder), static_cast<double>(core_count() - 1)});
     with_builders(device, request.source, Deadline(request.seconds), static_cast<std::size_t>(std::max(0.0, builders)),
-                  [&](std::size_t /*index*/, Helper& builder) {
+                  [&](Helper& builder) {
                       // No program is taken until the builder is ready for it, and none waits for a late one.
                       const auto keep_time = std::exchange(builder.while_waiting, [&] {
                           if (next >= request.programs.size()) throw Error("not needed");
@@ -72,24 +81,18 @@ void build_elsewhere(const Device& device, const Prepare& request, double second
                   });
 }
 
-void specialise_elsewhere(const Device& device, const std::string& source, const Specialise& request, i64 kernels) {
-    std::map<Program, std::vector<std::string>> wanted;
-    for (const Launch& launch : request.launches) wanted[launch.program].push_back(pocl_specialisation(launch));
-
-    // PoCL reads the list once, so each job takes a new process. That costs about as much as two sizes.
-    constexpr std::size_t sizes_a_start = 2;
-    std::vector<SpecialiseHere> jobs;
-    for (const auto& [program, names] : wanted) {
-        const std::size_t first = jobs.size();
-        const std::size_t shares = std::clamp<std::size_t>(names.size() / sizes_a_start, 1, core_count());
-        jobs.resize(first + shares, {program});
-        for (std::size_t i = 0; i < names.size(); ++i) jobs[first + i % shares].names.push_back(names[i]);
-    }
-    const i64 alone = std::ssize(request.launches) * request.alike_kernels;
-    const auto shared = static_cast<i64>(kernels * (request.launches.size() + sizes_a_start * jobs.size()));
-    if (!has_shared_cache(device) || shared >= alone * static_cast<i64>(std::min(core_count(), jobs.size()))) return;
-    with_builders(device, source, Deadline(request.seconds), jobs.size(),
-                  [&](std::size_t index, Helper& builder) { builder.ask(jobs[index]); });
+void specialise_elsewhere(const Device& device, const std::string& source, const Specialise& request) {
+    // Starting a process costs about as much as a size.
+    constexpr std::size_t sizes_a_builder = 2;
+    // The compiling is done by the time that a launch starts, and zeros may keep a kernel from ending.
+    constexpr double launch_seconds = 0.25;
+    const std::size_t builders = std::min(core_count(), request.launches.size() / sizes_a_builder);
+    if (!has_shared_cache(device) || builders < 2) return;
+    std::atomic<std::size_t> next = 0;
+    with_builders(device, source, Deadline(request.seconds), builders, [&](Helper& builder) {
+        for (std::size_t i = next++; i < request.launches.size(); i = next++)
+            builder.ask(Time{{rehearsal_of(request.launches[i])}, {1}}, launch_seconds);
+    });
 }
 
 }  // namespace wgx

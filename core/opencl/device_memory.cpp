@@ -49,16 +49,18 @@ cl::Memory create_image(const Queue& queue, const ImageShape& shape) {
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
     : queue_(&queue),
       content_bytes_(content_bytes),
-      file_(use == Use::copy && queue.is_cpu() && content_bytes > part_bytes
-                ? std::make_unique<MappedFile>(whole_bytes())
-                : nullptr),
-      whole_(queue.context, file_ ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, whole_bytes(),
-             file_ ? file_->data() : nullptr) {}
+      use_(use),
+      mapped_(use == Use::blank || (use == Use::copy && queue.is_cpu() && content_bytes > part_bytes)
+                  ? std::make_unique<MappedMemory>(
+                        whole_bytes(), use == Use::blank ? MappedMemory::Backing::none : MappedMemory::Backing::file)
+                  : nullptr),
+      whole_(queue.context, mapped_ ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, whole_bytes(),
+             mapped_ ? mapped_->data() : nullptr) {}
 
 void GuardedBuffer::release() const {
-    if (!file_) return;
+    if (!mapped_ || use_ != Use::copy) return;
     clFinish(queue_->commands());
-    file_->release();
+    mapped_->release();
 }
 
 void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool marked_guards) {
@@ -147,8 +149,10 @@ HostView::~HostView() {
 }
 
 ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs)
-    : argument_(argument), live_(queue, argument.contents.bytes(), GuardedBuffer::Use::argument) {
-    live_.fill(argument.contents, blobs, argument.written);
+    : argument_(argument),
+      live_(queue, argument.contents.bytes(),
+            argument.is_blank ? GuardedBuffer::Use::blank : GuardedBuffer::Use::argument) {
+    if (!argument.is_blank) live_.fill(argument.contents, blobs, argument.written);
     if (argument.written) pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::copy).copy_from(live_);
     if (argument.image) {
         handle_ = create_image(queue, *argument.image);

@@ -4,7 +4,7 @@
 #include <memory>
 #include <span>
 
-#include "core/base/mapped_file.hpp"
+#include "core/base/mapped_memory.hpp"
 #include "core/experiment/arguments/contents.hpp"
 #include "core/opencl/api.hpp"
 
@@ -18,8 +18,9 @@ class GuardedBuffer {
 public:
     static constexpr i64 guard_bytes = 4096;
 
-    /// A CPU's memory is the host's, so there a large copy that no kernel uses is kept in a file.
-    enum class Use : std::uint8_t { argument, copy };
+    /// A CPU's memory is the host's, so there a large copy that no kernel uses is kept in a file. A blank
+    /// takes no room until it is touched.
+    enum class Use : std::uint8_t { argument, copy, blank };
 
     GuardedBuffer(Queue& queue, i64 content_bytes, Use use);
 
@@ -41,7 +42,8 @@ public:
 private:
     Queue* queue_;
     i64 content_bytes_;
-    std::unique_ptr<MappedFile> file_;
+    Use use_;
+    std::unique_ptr<MappedMemory> mapped_;
     cl::Buffer whole_;
 };
 

@@ -20,7 +20,6 @@ public:
     Built answer(const Build& request) { return programs_.build(request.program); }
     Prepared answer(const Prepare& request) { return programs_.prepare(request); }
     Prepared answer(const Specialise& request) { return programs_.specialise(request); }
-    Prepared answer(const SpecialiseHere& request) { return programs_.specialise_here(request); }
     Checked answer(const Check& request);
     Timed answer(const Time& request);
     CopyRate answer(const TimeCopy& request);

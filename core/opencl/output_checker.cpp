@@ -53,6 +53,10 @@ Fingerprint fingerprint_of(const GuardedBuffer& buffer, const Layout& layout, st
     return printer.finish(tolerance);
 }
 
+bool compares_on_device(const GuardedBuffer& buffer) {
+    return !buffer.queue().is_cpu() && buffer.content_bytes() >= bytes_worth_a_kernel;
+}
+
 }  // namespace
 
 void OutputChecker::enqueue_comparison(const GuardedBuffer& a, const GuardedBuffer& b) {
@@ -70,7 +74,7 @@ void OutputChecker::enqueue_comparison(const GuardedBuffer& a, const GuardedBuff
 i64 OutputChecker::differing_bytes(const GuardedBuffer& a, const GuardedBuffer& b) {
     constexpr i64 block_bytes = 16 << 10;
     i64 end = 0;
-    if (queue_.is_cpu() || a.content_bytes() < bytes_worth_a_kernel) {
+    if (!compares_on_device(a)) {
         all_parts(a, b, a.content_bytes(), 1, [&](i64 offset, Bytespan x, Bytespan y) {
             if (const i64 within = end_of_differences(x, y, block_bytes); within > 0) end = offset + within;
             return true;
@@ -116,14 +120,12 @@ void OutputChecker::keep(const OutputRule& rule, const Layout& layout, ArgumentM
 void OutputChecker::compare(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory,
                             std::optional<double> tolerance, Checked& checked) {
     const GuardedBuffer& outcome = memory.outcome();
-    const Reference& reference = references_.at(rule.buffer);
+    Reference& reference = references_.at(rule.buffer);
     const bool same_length = reference.buffer.content_bytes() == outcome.content_bytes();
     const i64 differing = same_length ? differing_bytes(reference.buffer, outcome) : 0;
     if (same_length && differing == 0) return;
     const i64 used = std::ranges::any_of(rule.comparisons, is_fold) ? used_bytes(layout, memory.initial(), outcome) : 0;
-    // The folds share one reading of each buffer.
-    std::optional<HostView> folded_reference;
-    std::optional<HostView> folded_outcome;
+    std::optional<Folds> folds;
     for (const Comparison comparison : rule.comparisons) {
         std::optional<std::string> text;
         const auto agree = [&](i64 offset, Bytespan wanted, Bytespan got) {
@@ -133,9 +135,10 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
             return !text;
         };
         if (is_fold(comparison)) {
-            if (!folded_reference) folded_reference.emplace(reference.buffer, 0, reference.used_bytes);
-            if (!folded_outcome) folded_outcome.emplace(outcome, 0, used, true);
-            agree(0, folded_reference->bytes(), folded_outcome->bytes());
+            if (!reference.folds)
+                reference.folds = folds_of(layout, HostView(reference.buffer, 0, reference.used_bytes, true).bytes());
+            if (!folds) folds = folds_of(layout, HostView(outcome, 0, used, true).bytes());
+            text = fold_difference(rule.buffer, layout, comparison, tolerance, *reference.folds, *folds);
         } else if (!same_length) {
             text = fmt::format("{} has {} elements, not {}", rule.buffer, outcome.content_bytes() / layout.size,
                                reference.buffer.content_bytes() / layout.size);
@@ -145,12 +148,21 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
             // Enough is read to show the values' typical size, however early the differences end.
             const i64 end = std::min(outcome.content_bytes(), std::max(differing, bytes_worth_a_kernel));
             // Partial results of another number nearly always differ from the start, which saves reading the rest.
-            if (used == reference.used_bytes || rule.comparisons.size() == 1 ||
-                all_parts(reference.buffer, outcome, std::min(end, bytes_worth_a_kernel), layout.size, agree))
+            constexpr i64 glance_bytes = 4 << 10;
+            if (std::abs(used - reference.used_bytes) <= used / 100 || rule.comparisons.size() == 1 ||
+                all_parts(reference.buffer, outcome, std::min(end, glance_bytes), layout.size, agree))
                 all_parts(reference.buffer, outcome, end, layout.size, agree);
         }
         if (text) checked.differences.push_back({rule.buffer, comparison, std::move(*text)});
     }
+}
+
+/// The usual outcome, which the device can show in one step, as its comparison takes in the guards too.
+bool OutputChecker::is_plainly_right(const OutputRule& rule, const GuardedBuffer& outcome) {
+    if (rule.expected || rule.comparisons != std::vector{Comparison::elements} || !compares_on_device(outcome))
+        return false;
+    const GuardedBuffer& reference = references_.at(rule.buffer).buffer;
+    return reference.content_bytes() == outcome.content_bytes() && differing_bytes(reference, outcome) == 0;
 }
 
 bool OutputChecker::lacks_reference_for(const Check& request) const {
@@ -164,6 +176,8 @@ Checked OutputChecker::check(const Check& request, std::map<std::string, Argumen
     if (request.keep_as_reference) references_.clear();
     for (const OutputRule& rule : request.rules) {
         ArgumentMemory& memory = memories.at(rule.buffer);
+        if (!request.keep_as_reference && !request.takes_fingerprints && is_plainly_right(rule, memory.outcome()))
+            continue;
         const Layout& layout =
             std::ranges::find(request.launch.arguments, rule.buffer, &BoundArgument::name)->contents.layout;
         if (const auto damage = memory.outcome().guard_damage()) {

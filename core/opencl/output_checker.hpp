@@ -25,8 +25,11 @@ private:
         /// Up to the last element that the kernel changed.
         i64 used_bytes = 0;
         std::optional<Contents> expected;
+        /// Of the used part, once they have been needed.
+        std::optional<Folds> folds;
     };
 
+    bool is_plainly_right(const OutputRule& rule, const GuardedBuffer& outcome);
     void keep(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, Checked& checked);
     void keep_expected(const std::string& name, const Contents& expected);
     void compare(const OutputRule& rule, const Layout& layout, ArgumentMemory& memory, std::optional<double> tolerance,

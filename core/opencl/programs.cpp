@@ -164,15 +164,7 @@ Prepared Programs::prepare(const Prepare& request) {
 }
 
 Prepared Programs::specialise(const Specialise& request) {
-    const i64 kernels = std::ssize(entry(request.launches.at(0).program).kernels);
-    specialise_elsewhere(queue_.description, source_, request, kernels);
-    return {};
-}
-
-Prepared Programs::specialise_here(const SpecialiseHere& request) {
-    // PoCL compiles these, and leaves them in its cache, when it is asked for the program's binary.
-    ::setenv("POCL_BINARY_SPECIALIZE_WG", join(request.names, ",").c_str(), 1);
-    entry(request.program).program.getInfo<CL_PROGRAM_BINARY_SIZES>();
+    specialise_elsewhere(queue_.description, source_, request);
     return {};
 }
 

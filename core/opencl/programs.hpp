@@ -16,7 +16,6 @@ public:
 
     Prepared prepare(const Prepare& request);
     Prepared specialise(const Specialise& request);
-    Prepared specialise_here(const SpecialiseHere& request);
 
     /// One of the product's own kernels, in `support.cl`.
     cl::Kernel& support_kernel(const std::string& name);

@@ -8,7 +8,7 @@
 namespace wgx {
 
 /// Raise this with any change to a message or to the order of `Message`.
-inline constexpr int protocol_version = 3;
+inline constexpr int protocol_version = 4;
 
 /// A helper's first message.
 struct Hello {
@@ -48,11 +48,10 @@ struct Failure {
     WGX_FIELDS(kind, message)
 };
 
-using Message =
-    std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device, Build, Built,
-                 Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice, DriverChoice, Inspect, Inspected,
-                 TraceLaunch, Trace, FindUses, KernelUses, Screen, ScreenedLaunches, Execute, Executed, Prepare,
-                 Specialise, SpecialiseHere, Prepared, TimeCopy, CopyRate>;
+using Message = std::variant<Hello, NeedBlob, Started, Finished, Failure, ListDevices, DeviceList, OpenDevice, Device,
+                             Build, Built, Check, Checked, Time, Timed, ReadBack, BufferBytes, FindDriverChoice,
+                             DriverChoice, Inspect, Inspected, TraceLaunch, Trace, FindUses, KernelUses, Screen,
+                             ScreenedLaunches, Execute, Executed, Prepare, Specialise, Prepared, TimeCopy, CopyRate>;
 
 /// A Failure as an exception, on either side.
 class RequestFailed : public Error {

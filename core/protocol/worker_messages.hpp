@@ -63,20 +63,9 @@ struct Prepare {
 struct Specialise {
     using Reply = Prepared;
     std::vector<Launch> launches;
-    /// How many of the source's kernels will be launched with these sizes.
-    i64 alike_kernels = 1;
     double seconds = 0;
 
-    WGX_FIELDS(launches, alike_kernels, seconds)
-};
-
-/// One process's share of a `Specialise`.
-struct SpecialiseHere {
-    using Reply = Prepared;
-    Program program;
-    std::vector<std::string> names;
-
-    WGX_FIELDS(program, names)
+    WGX_FIELDS(launches, seconds)
 };
 
 struct TimingMode {

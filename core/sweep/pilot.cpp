@@ -108,8 +108,8 @@ bool Pilot::rules_out(CheckedTrial& trial) {
     const bool is_twin = trial.problem == leader_->problem && same_arguments(trial.launch, leader_->launch) &&
                          !uses_of(trial).sees_groups;
     const bool needs_build =
-        uses_of(trial).range_line ||
-        (device.is_pocl() && pocl_specialisation(part->launch) != pocl_specialisation(trial.whole_launch()));
+        uses_of(trial).range_line || (device.is_pocl() && least_range_alike_to_pocl(part->launch) !=
+                                                              least_range_alike_to_pocl(trial.whole_launch()));
     // Wide groups are seldom far behind. The driver's choice is measured if possible, as the verdict compares with it.
     const bool is_narrow = trial.result.local && (*trial.result.local)[0] < 32;
     const double least_ns = is_twin && !needs_build && is_narrow ? needless_ns : wasteful_ns;

@@ -21,8 +21,6 @@ struct KernelSetup {
     std::map<std::string, Guess> guesses;
     /// A size that the kernel hard-codes, and at which the analyzer finds nothing amiss.
     std::optional<Extent> written_for;
-    /// How many of the source's kernels are being swept with this problem size, this one included.
-    i64 alike_kernels = 1;
     bool is_other_global = false;
     /// The times of the configurations that an interrupted sweep of the same found right.
     std::map<Configuration, double> resumed_times;

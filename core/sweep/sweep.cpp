@@ -180,12 +180,11 @@ private:
 
     /// Nothing is timed meanwhile, as the compilers would take a CPU device's cores.
     void specialise_from(std::size_t first) {
-        Specialise request{.alike_kernels = setup_.alike_kernels,
-                           .seconds = compile_seconds(checks_end_.seconds_left())};
+        Specialise request{.seconds = compile_seconds(checks_end_.seconds_left())};
         for (std::size_t i = first; i < trials_.size(); ++i)
             if (const CheckedTrial& trial = trials_[i];
                 trial.is_viable() && !trial.checked && trial.result.known_local())
-                request.launches.emplace_back(trial.whole_launch()).arguments.clear();
+                request.launches.push_back(trial.whole_launch());
         report("Compiling for each size, from", trials_[first]);
         if (!request.launches.empty()) bench_.worker.tell(request);
     }

@@ -30,8 +30,11 @@ std::vector<T> made_by(const std::string& spec, const Layout& layout) {
 template <class T>
 std::string difference_of(const std::vector<T>& reference, const std::vector<T>& actual, Scalar scalar,
                           Comparison how = Comparison::elements) {
-    return find_difference("out", Layout::of(scalar), how, {}, std::as_bytes(std::span(reference)),
-                           std::as_bytes(std::span(actual)))
+    const Layout layout = Layout::of(scalar);
+    const auto wanted = std::as_bytes(std::span(reference));
+    const auto got = std::as_bytes(std::span(actual));
+    return (is_fold(how) ? fold_difference("out", layout, how, {}, folds_of(layout, wanted), folds_of(layout, got))
+                         : find_difference("out", layout, how, {}, wanted, got))
         .value_or("same");
 }
 
@@ -163,10 +166,10 @@ TEST(Comparison, IsExactForIntegers) {
 }
 
 TEST(Comparison, FoldsLongOutputsWhole) {
-    std::vector<int> values(300'001, 2);
+    std::vector<int> values(600'001, 2);
     values.back() = 7;
-    values[131'072] = -5;
-    EXPECT_EQ(difference_of<int>(values, {600'000}, Scalar::int32, Comparison::sum), "same");
+    values[262'144] = -5;
+    EXPECT_EQ(difference_of<int>(values, {1'200'000}, Scalar::int32, Comparison::sum), "same");
     EXPECT_EQ(difference_of<int>(values, {7}, Scalar::int32, Comparison::max), "same");
     EXPECT_EQ(difference_of<float>({values.begin(), values.end()}, {2}, Scalar::float32, Comparison::min),
               "the min of out is 2, not -5");

@@ -120,6 +120,45 @@ TEST(Timing, NothingCachedOutlivesAnEdit) {
     EXPECT_THAT(outcome(), HasSubstr("is 113, not 2"));
 }
 
+TEST(Timing, ComparingOnTheDeviceMissesNothing) {
+    const Scratch scratch;
+    // The faults are in work-items that screening does not sample.
+    const std::string file = scratch.write("k.cl", R"(
+        kernel void k(global float* out) {
+            const int i = get_global_id(0), size = get_local_size(0);
+            out[i] = 1 + (size == 96 && i == 70001) + (size == 128) * 1e-6f;
+            if (size == 48 && i == 70001) out[get_global_size(0)] = 0;
+            if (size == 24 && i == 70001) out[-1] = 0;
+        })");
+    const Outcome outcome =
+        run_program({"env", std::string("LD_PRELOAD=") + WGX_PRETEND_GPU, wgx_path(), "sweep", file, "--global",
+                     "196608", "--local", "64,32,128,96,48,24", "--arg", "out=zeros(196608)", "--json", "-"});
+    const Report report = parse_report(outcome.output, outcome.errors);
+    ASSERT_EQ(report.device.type, DeviceType::gpu);
+    const KernelResults& kernel = report.kernels.at(0);
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "32", "128"));
+    EXPECT_THAT(status_of(kernel, "96"), HasSubstr("out[70001] is 2, not 1"));
+    EXPECT_THAT(status_of(kernel, "48"), HasSubstr("writes 4 bytes past the end of out"));
+    EXPECT_THAT(status_of(kernel, "24"), HasSubstr("writes 4 bytes before the start of out"));
+}
+
+TEST(Timing, CompilingAheadOnBlankBuffersChangesNoResult) {
+    const Scratch scratch;
+    // On zeros one kernel never ends, and the other crashes.
+    const std::string file = scratch.write("k.cl", R"(
+        kernel void waits(volatile global const int* in, global int* out) {
+            while (in[0] == 0) {}
+            out[get_global_id(0)] = 1;
+        }
+        kernel void strays(volatile global const int* in, global int* out) { out[get_global_id(0) + (1L << 40) * (in[0] - 1)] = 1; })");
+    const Outcome outcome = run_program({"env", "POCL_CACHE_DIR=" + scratch.path("cache"), wgx_path(), "sweep", file,
+                                         "--device", "cpu", "--global", "1024", "--local", "4,8,16,32,64", "--arg",
+                                         "in=fill(1,1)", "--arg", "out=zeros(1024)", "--json", "-"});
+    const Report report = parse_report(outcome.output, outcome.errors);
+    ASSERT_EQ(report.kernels.size(), 2);
+    for (const KernelResults& kernel : report.kernels) EXPECT_EQ(sizes_with(kernel, Status::ok).size(), 5);
+}
+
 TEST(Timing, ChecksBuffersTooLargeToCopyInMemory) {
     const Scratch scratch;
     const std::string file = scratch.write("k.cl", R"(

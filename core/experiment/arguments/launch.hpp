@@ -100,8 +100,10 @@ struct BoundArgument {
     /// A buffer with no memory of its own: it starts so many bytes into that of this other argument.
     std::string same_as;
     i64 same_offset = 0;
+    /// Is left as untouched zeros, for a launch whose outcome does not matter.
+    bool is_blank = false;
 
-    WGX_FIELDS(name, kind, value, contents, image, written, affects_time, same_as, same_offset)
+    WGX_FIELDS(name, kind, value, contents, image, written, affects_time, same_as, same_offset, is_blank)
     bool has_memory() const { return (kind == ArgumentKind::buffer && same_as.empty()) || kind == ArgumentKind::image; }
 };
 

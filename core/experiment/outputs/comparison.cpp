@@ -52,73 +52,78 @@ std::string value_text(const Number& value) {
     return std::holds_alternative<i64>(value) ? number_text(value) : fmt::format("{:.8g}", as_real(value));
 }
 
-struct Folded {
-    Number value;
-    /// Their root is how large a sum is when its terms cancel.
+/// `Value` is a double, or an integer of the column's own type, whose sums wrap as the kernel's do.
+template <class Value>
+struct Running {
+    Value sum{};
+    Value min{};
+    Value max{};
     double squares = 0;
+
+    static Running of(Value value) {
+        return {value, value, value, static_cast<double>(value) * static_cast<double>(value)};
+    }
+
+    void add(const Running& other) {
+        if constexpr (std::is_integral_v<Value>) {
+            sum = static_cast<Value>(static_cast<u64>(sum) + static_cast<u64>(other.sum));
+        } else {
+            sum += other.sum;
+            squares += other.squares;
+        }
+        if (std::isnan(other.min) || other.min < min) min = other.min;
+        if (std::isnan(other.max) || max < other.max) max = other.max;
+    }
 };
 
-/// `load` gives a value as a double, or as an integer of the column's own type, whose sums wrap as the kernel's do.
 template <class Load>
-Folded fold_with(const Column& column, Comparison comparison, Load load) {
-    auto value = load(column.place(0));
-    using Value = decltype(value);
-    double squares = 0;
-    for (i64 i = 1, count = column.size(); i < count; ++i) {
-        const Value next = load(column.place(i));
-        if (comparison != Comparison::sum) {
-            if (std::isnan(next) || (comparison == Comparison::min ? next < value : value < next)) value = next;
-        } else if constexpr (std::is_integral_v<Value>) {
-            value = static_cast<Value>(static_cast<u64>(value) + static_cast<u64>(next));
-        } else {
-            value += next;
-            squares += next * next;
-        }
-    }
-    return {static_cast<std::conditional_t<std::is_integral_v<Value>, i64, double>>(value), squares};
+Folded fold_with(const Column& column, Load load) {
+    using Value = decltype(load(nullptr));
+    using Wide = std::conditional_t<std::is_integral_v<Value>, i64, double>;
+    // The parts do not depend on the number of threads, so neither does the rounding.
+    constexpr i64 part_size = 1 << 18;
+    std::vector<Running<Value>> parts(ceil_div(column.size(), part_size));
+    parallel_for(parts.size(), [&](std::size_t index) {
+        const i64 first = static_cast<i64>(index) * part_size;
+        auto part = Running<Value>::of(load(column.place(first)));
+        for (i64 i = first + 1, end = std::min(first + part_size, column.size()); i < end; ++i)
+            part.add(Running<Value>::of(load(column.place(i))));
+        parts[index] = part;
+    });
+    Running<Value> whole = parts.empty() ? Running<Value>{} : parts[0];
+    for (std::size_t i = 1; i < parts.size(); ++i) whole.add(parts[i]);
+    return {static_cast<Wide>(whole.sum), static_cast<Wide>(whole.min), static_cast<Wide>(whole.max), whole.squares};
 }
 
 /// Millions of partial results are folded for each size, so each type has a loop of its own.
 template <class Stored>
-Folded fold_as(const Column& column, Comparison comparison) {
-    return fold_with(column, comparison, [](const std::byte* from) {
+Folded fold_as(const Column& column) {
+    return fold_with(column, [](const std::byte* from) {
         Stored stored{};
         std::memcpy(&stored, from, sizeof stored);
         return static_cast<std::conditional_t<std::is_integral_v<Stored>, Stored, double>>(stored);
     });
 }
 
-Folded fold_halves(const Column& column, Comparison comparison) {
-    return fold_with(column, comparison,
-                     [](const std::byte* from) { return as_real(load_scalar(Scalar::half, from)); });
+Folded fold_halves(const Column& column) {
+    return fold_with(column, [](const std::byte* from) { return as_real(load_scalar(Scalar::half, from)); });
 }
 
-Folded fold(const Column& column, Comparison comparison) {
-    if (column.size() == 0) return {is_real(column.scalar) ? Number{0.0} : Number{}};
-    // In the order of Scalar.
-    constexpr std::array folds{fold_as<std::int8_t>,   fold_as<std::uint8_t>, fold_as<std::int16_t>,
-                               fold_as<std::uint16_t>, fold_as<std::int32_t>, fold_as<std::uint32_t>,
-                               fold_as<i64>,           fold_as<u64>,          fold_halves,
-                               fold_as<float>,         fold_as<double>};
-    const auto fold_part = folds.at(static_cast<std::size_t>(column.scalar));
-    // The parts do not depend on the number of threads, so neither does the rounding.
-    constexpr i64 part_size = 1 << 17;
-    std::vector<Folded> parts(ceil_div(column.size(), part_size));
-    parallel_for(parts.size(), [&](std::size_t i) {
-        Column part = column;
-        const i64 first = static_cast<i64>(i) * part_size;
-        part.bytes =
-            column.bytes.subspan(first * column.stride, std::min(part_size, column.size() - first) * column.stride);
-        parts[i] = fold_part(part, comparison);
-    });
-    if (parts.size() == 1) return parts[0];
+/// One scalar of an element, and what follows the element's name to name it.
+struct ElementPart {
+    i64 offset;
+    Scalar scalar;
+    std::string suffix;
+};
 
-    const Scalar scalar = is_real(column.scalar) ? Scalar::float64 : column.scalar;
-    std::vector<std::byte> values(parts.size() * size_of(scalar));
-    for (std::size_t i = 0; i < parts.size(); ++i) store_scalar(scalar, parts[i].value, &values[i * size_of(scalar)]);
-    Folded whole{fold({values, size_of(scalar), 0, scalar}, comparison).value};
-    for (const Folded& part : parts) whole.squares += part.squares;
-    return whole;
+std::vector<ElementPart> parts_of(const Layout& layout) {
+    std::vector<ElementPart> parts;
+    for (const Member& member : layout.members)
+        for (i64 component = 0; component < member.count; ++component)
+            parts.push_back({member.offset_of(component), member.scalar,
+                             (member.name.empty() ? "" : "." + member.name) +
+                                 (member.count > 1 ? fmt::format("[{}]", component) : "")});
+    return parts;
 }
 
 /// Whole elements are sorted, so that a key stays with its value.
@@ -139,16 +144,8 @@ std::vector<std::byte> sorted_elements(const Layout& layout, std::span<const std
     return sorted;
 }
 
-std::optional<std::string> column_difference(const std::string& name, const std::string& suffix, Comparison comparison,
-                                             double tolerance, const Column& reference, const Column& actual,
-                                             BufferPart part) {
-    if (is_fold(comparison)) {
-        const Folded wanted = fold(reference, comparison);
-        const Folded got = fold(actual, comparison);
-        if (agree(wanted.value, got.value, tolerance, std::sqrt(wanted.squares))) return std::nullopt;
-        return fmt::format("the {} of {}{} is {}, not {}", name_of(comparison), name, suffix, value_text(got.value),
-                           value_text(wanted.value));
-    }
+std::optional<std::string> column_difference(const std::string& name, const std::string& suffix, double tolerance,
+                                             const Column& reference, const Column& actual, BufferPart part) {
     const double typical = typical_magnitude(reference);
     constexpr i64 most_counted = 10'000;
     std::string first;
@@ -181,32 +178,55 @@ std::optional<std::string> find_difference(const std::string& name, const Layout
     if (comparison == Comparison::sorted)
         return find_difference("sorted, " + name, layout, Comparison::elements, tolerance,
                                sorted_elements(layout, reference), sorted_elements(layout, actual));
-    for (const Member& member : layout.members)
-        for (i64 component = 0; component < member.count; ++component) {
-            std::string suffix = member.name.empty() ? "" : "." + member.name;
-            if (member.count > 1) suffix += fmt::format("[{}]", component);
-            const i64 offset = member.offset_of(component);
-            if (auto difference =
-                    column_difference(name, suffix, comparison, tolerance.value_or(default_tolerance(member.scalar)),
-                                      {reference, layout.size, offset, member.scalar},
-                                      {actual, layout.size, offset, member.scalar}, part))
-                return difference;
-        }
+    for (const auto& [offset, scalar, suffix] : parts_of(layout))
+        if (auto difference = column_difference(name, suffix, tolerance.value_or(default_tolerance(scalar)),
+                                                {reference, layout.size, offset, scalar},
+                                                {actual, layout.size, offset, scalar}, part))
+            return difference;
+    return std::nullopt;
+}
+
+Folds folds_of(const Layout& layout, std::span<const std::byte> bytes) {
+    // In the order of Scalar.
+    constexpr std::array folders{fold_as<std::int8_t>,   fold_as<std::uint8_t>, fold_as<std::int16_t>,
+                                 fold_as<std::uint16_t>, fold_as<std::int32_t>, fold_as<std::uint32_t>,
+                                 fold_as<i64>,           fold_as<u64>,          fold_halves,
+                                 fold_as<float>,         fold_as<double>};
+    Folds folds;
+    for (const ElementPart& part : parts_of(layout))
+        folds.push_back(
+            folders.at(static_cast<std::size_t>(part.scalar))({bytes, layout.size, part.offset, part.scalar}));
+    return folds;
+}
+
+std::optional<std::string> fold_difference(const std::string& name, const Layout& layout, Comparison comparison,
+                                           std::optional<double> tolerance, const Folds& reference,
+                                           const Folds& actual) {
+    const std::vector<ElementPart> parts = parts_of(layout);
+    const bool is_sum = comparison == Comparison::sum;
+    const auto value = is_sum ? &Folded::sum : (comparison == Comparison::min ? &Folded::min : &Folded::max);
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+        const Number& wanted = reference.at(i).*value;
+        const Number& got = actual.at(i).*value;
+        if (!agree(wanted, got, tolerance.value_or(default_tolerance(parts[i].scalar)),
+                   is_sum ? std::sqrt(reference[i].squares) : 0))
+            return fmt::format("the {} of {}{} is {}, not {}", name_of(comparison), name, parts[i].suffix,
+                               value_text(got), value_text(wanted));
+    }
     return std::nullopt;
 }
 
 bool wrote_only_nan(const Layout& layout, std::span<const std::byte> before, std::span<const std::byte> after) {
     bool any = false;
-    for (const Member& member : layout.members)
-        for (i64 component = 0; component < member.count; ++component) {
-            const Column old_values{before, layout.size, member.offset_of(component), member.scalar};
-            const Column new_values{after, layout.size, member.offset_of(component), member.scalar};
-            for (i64 i = 0; is_real(member.scalar) && i < new_values.size(); ++i) {
-                if (std::memcmp(old_values.place(i), new_values.place(i), size_of(member.scalar)) == 0) continue;
-                if (!std::isnan(as_real(new_values[i]))) return false;
-                any = true;
-            }
+    for (const ElementPart& part : parts_of(layout)) {
+        const Column old_values{before, layout.size, part.offset, part.scalar};
+        const Column new_values{after, layout.size, part.offset, part.scalar};
+        for (i64 i = 0; is_real(part.scalar) && i < new_values.size(); ++i) {
+            if (std::memcmp(old_values.place(i), new_values.place(i), size_of(part.scalar)) == 0) continue;
+            if (!std::isnan(as_real(new_values[i]))) return false;
+            any = true;
         }
+    }
     return any;
 }
 

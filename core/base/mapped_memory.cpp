@@ -1,4 +1,4 @@
-#include "core/base/mapped_file.hpp"
+#include "core/base/mapped_memory.hpp"
 
 #include <cstring>
 #include <fcntl.h>
@@ -10,8 +10,9 @@
 #include "core/base/text.hpp"
 
 namespace wgx {
+namespace {
 
-MappedFile::MappedFile(i64 bytes) {
+void* map_file(i64 bytes) {
     const std::filesystem::path folder = std::filesystem::temp_directory_path();
     std::string name = (folder / "wgx-XXXXXX").string();
     const Descriptor file(::mkostemp(name.data(), O_CLOEXEC));
@@ -22,14 +23,26 @@ MappedFile::MappedFile(i64 bytes) {
     if (start == MAP_FAILED)
         throw InputError("cannot keep {} in {}: {}; set TMPDIR to a folder with room, or use a smaller problem",
                          format_bytes(bytes), folder.string(), std::strerror(failure != 0 ? failure : errno));
-    bytes_ = std::span(static_cast<std::byte*>(start), bytes);
+    return start;
 }
 
-MappedFile::~MappedFile() {
+void* map_nothing(i64 bytes) {
+    void* const start =
+        ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (start == MAP_FAILED) throw std::bad_alloc();
+    return start;
+}
+
+}  // namespace
+
+MappedMemory::MappedMemory(i64 bytes, Backing backing)
+    : bytes_(static_cast<std::byte*>(backing == Backing::file ? map_file(bytes) : map_nothing(bytes)), bytes) {}
+
+MappedMemory::~MappedMemory() {
     ::munmap(bytes_.data(), bytes_.size());
 }
 
-void MappedFile::release() const {
+void MappedMemory::release() const {
     ::madvise(bytes_.data(), bytes_.size(), MADV_DONTNEED);
 }
 

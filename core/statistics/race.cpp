@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <random>
+#include <ranges>
 
 #include "core/statistics/summary.hpp"
 
@@ -50,15 +51,14 @@ private:
     /// How much longer than the rest a first launch may take, on top of any relative noise.
     double first_overhead_ns() const { return settings_.conditions.shares_cores ? 5e6 : 50e3; }
 
-    /// The time worth spending on a stage that is still undecided, given its share of the serious entrants' first
-    /// launches.
-    double effort_ns(double share) const {
+    /// The time worth spending on a stage that is still undecided.
+    double effort_ns() const {
         // The jitter of a very short launch is no sign of a busy device.
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
         const bool is_noisy = settings_.conditions.shares_cores ||
                               (!order.empty() && now.noise() > std::max(0.03, 2e3 / entrants_[order[0]].estimate()));
-        const double usual = std::max(is_noisy ? 120e6 : 15e6, share * first_pass_ns_);
+        const double usual = std::max(is_noisy ? 120e6 : 15e6, first_pass_ns_ / 4);
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
 
@@ -70,6 +70,25 @@ private:
         return order;
     }
 
+    int turn_length(std::size_t i) const {
+        return static_cast<int>(std::clamp<double>(std::round(turn_ns / entrants_[i].estimate()), 1, longest_turn));
+    }
+
+    /// The front of `field`, which is fastest first, for as long as a round may take; and its most usual entrants,
+    /// which win a tie. A field too large for that is so dense that the rest could gain little.
+    Indices affordable(Indices field, double round_ns) const {
+        constexpr int most_usual = 3;
+        Indices kept;
+        for (const std::size_t i : field) {
+            if (round_ns <= 0 && kept.size() > finalists_by_time) break;
+            round_ns -= turn_length(i) * entrants_[i].estimate();
+            kept.push_back(i);
+        }
+        std::ranges::sort(field, {}, [&](std::size_t i) { return entrants_[i].preference; });
+        for (const std::size_t i : field | std::views::take(most_usual)) add_once(kept, i);
+        return kept;
+    }
+
     /// A first launch may have met a stall, or clocks that were still rising. So the leaders and the earliest are
     /// launched again, to learn how far first launches can be trusted; and then all that might be better than they
     /// seem.
@@ -79,7 +98,8 @@ private:
         Indices scouts(near.begin(), near.begin() + std::min(near.size(), finalists_by_time));
         std::ranges::sort(near);
         for (std::size_t i = 0; i < std::min<std::size_t>(2, near.size()); ++i) add_once(scouts, near[i]);
-        for (int round = 0; round < 2; ++round) run_round(scouts);
+        run_round(scouts);
+        if (spent_ns_ < effort_ns()) run_round(scouts);
 
         // The largest is left out: it is usually that of the very first launch, which loads the kernel.
         std::vector<double> excesses{0, 0};
@@ -90,7 +110,9 @@ private:
         const double margin = std::clamp(1.01 + 10 * excesses[1], may_stall ? 1.5 : 1, widest);
         Indices doubtful = within(margin, may_stall ? first_overhead_ns() : 0);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
-        run_round(doubtful);
+        // A CPU's margin is always wide. Where no scout began far out, the back of it is unlikely to hide a winner.
+        constexpr double far_out = 0.15;
+        run_round(may_stall && excesses[1] < far_out ? affordable(doubtful, effort_ns()) : doubtful);
     }
 
     void sample_all_if_thorough() {
@@ -117,7 +139,7 @@ private:
 
     void run_heats() {
         sample_all_if_thorough();
-        const double end_ns = spent_ns_ + effort_ns(0.5);
+        const double end_ns = spent_ns_ + effort_ns();
         std::size_t places = entrants_.size();
         for (int round = 0; spent_ns_ < end_ns && !is_out_of_time(); ++round) {
             Indices field = contenders();
@@ -125,7 +147,7 @@ private:
             if (round >= (settings_.thorough ? 20 : 2)) places = std::min(places, field.size()) * 4 / 5;
             field.resize(std::min(field.size(), places));
             if (field.size() <= finalists_by_time) return;
-            run_round(field);
+            run_round(affordable(field, end_ns - spent_ns_));
         }
     }
 
@@ -167,7 +189,7 @@ private:
         for (const std::size_t i : finalists) before_final_[i] = entrants_[i];
 
         const double start_ns = spent_ns_;
-        const double effort = effort_ns(0.25);
+        const double effort = effort_ns();
         constexpr double patience_ns = 5e9;
         for (int round = 1; !is_out_of_time(); ++round) {
             run_round(finalists, true);
@@ -220,8 +242,7 @@ private:
         double expected_ns = spent_ns_;
         for (const std::size_t i : field) {
             if (!entrants_[i].first_ns || expected_ns >= settings_.limit_ns) continue;
-            const double count = std::clamp<double>(std::round(turn_ns / entrants_[i].estimate()), 1, longest_turn);
-            turns.push_back({i, static_cast<int>(count)});
+            const int count = turns.emplace_back(Turn{i, turn_length(i)}).count;
             // A round of the final is never cut short, as only finalists can win.
             if (!is_final) expected_ns += count * entrants_[i].estimate();
         }

@@ -93,6 +93,16 @@ TEST(Race, FindsTheWinnerAmongManyCloseSizes) {
               160);
 }
 
+TEST(Race, FindsTheOneFastSizeInAFlatFieldCheaply) {
+    std::vector<double> true_ns(66, 20e6);
+    true_ns[40] = 18e6;
+    const auto is_found_cheaply = [](const SyntheticRace& race) {
+        const auto launched_once = [](const Entrant& each) { return each.samples.empty(); };
+        return race.result.winner == 40 && std::ranges::count_if(race.entrants, launched_once) > 33;
+    };
+    EXPECT_GE(races_where(true_ns, 0.03, is_found_cheaply, {.shares_cores = true}), 190);
+}
+
 TEST(Race, SpendsOneLaunchOnAHopelessSize) {
     const SyntheticRace race({50e6, 5e6, 9e6, 12e6, 80e6}, 0.002, {});
     EXPECT_EQ(race.result.winner, 1);

@@ -20,6 +20,7 @@ from statistics import median
 from workloads import HERE, LONG_WORKLOADS, WORKLOADS, Workload, size_text
 
 PLAIN = "plain loop"
+BARE = "bare loop"
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Run:
 class Tools:
     def __init__(self, build: Path, peers: list[str]) -> None:
         self.wgx = str(build / "bin" / "wgx")
-        self.peers = {PLAIN: [str(build / "tests" / "benchmark_plain_loop")]}
+        loop = str(build / "tests" / "benchmark_plain_loop")
+        self.peers = {BARE: ["env", "BARE=1", "CUDA_DEVICE_MAX_CONNECTIONS=1", loop], PLAIN: [loop]}
         if importlib.util.find_spec("kernel_tuner"):
             self.peers["Kernel Tuner"] = [sys.executable, str(HERE / "kernel_tuner_peer.py")]
         self.peers |= {name: shlex.split(command) for name, command in (peer.split("=", 1) for peer in peers)}
@@ -44,11 +46,16 @@ class Tools:
         # A driver may still be tearing the last process down.
         time.sleep(0.15)
         start = time.perf_counter()
-        done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
-        seconds = time.perf_counter() - start
-        if done.returncode != 0:
-            sys.exit(f"{name} failed on {workload.kernel}: {done.stderr[-1000:]}")
-        return Run(seconds, done.stdout)
+        with tempfile.TemporaryFile("w+") as errors, subprocess.Popen(
+                command, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
+            assert process.stdout
+            # The bare loop prints at its end, and the driver's teardown after that does not count.
+            output = process.stdout.readline() if name == BARE else process.communicate()[0]
+            seconds = time.perf_counter() - start
+            if process.wait() != 0:
+                errors.seek(0)
+                sys.exit(f"{name} failed on {workload.kernel}: {errors.read()[-1000:]}")
+        return Run(seconds, output)
 
 
 def figures_of(plain: Run) -> dict[str, float]:
@@ -71,7 +78,8 @@ def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_
     with tempfile.TemporaryDirectory() as cache:
         for name in ("wgx", PLAIN):
             tools.run(name, workloads[0], cache)
-    print_heading("Seconds, cold / warm", *names, "Plain loop over wgx", "Fastest tuner over wgx")
+    print_heading("Seconds, cold / warm", *names, "Plain loop over wgx", "Fastest tuner over wgx",
+                  "Over the bare loop")
     for workload in workloads:
         cold: dict[str, list[float]] = {name: [] for name in names}
         warm: dict[str, list[float]] = {name: [] for name in names}
@@ -81,12 +89,12 @@ def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_
                     run = tools.run(name, workload, f"{caches}/{names.index(name)}-{min(repeat, cold_runs - 1)}")
                     (cold if repeat < cold_runs else warm)[name].append(run.seconds)
 
-        def ratios(rivals: list[str]) -> str:
-            return " / ".join(f"{min(median(times[name]) for name in rivals) / median(times['wgx']):.1f}"
+        def ratios(rivals: list[str], base: str = "wgx") -> str:
+            return " / ".join(f"{min(median(times[name]) for name in rivals) / median(times[base]):.1f}"
                               for times in (cold, warm)) if rivals else "none installed"
 
         print_row(workload.kernel, *(f"{median(cold[name]):.2f} / {median(warm[name]):.2f}" for name in names),
-                  ratios([PLAIN]), ratios(names[2:]))
+                  ratios([PLAIN]), ratios(names[3:]), ratios(names[3:], BARE))
 
 
 def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> None:

@@ -1,6 +1,7 @@
 // The sweep that people write by hand: build, then time seven launches of each size, and check nothing.
 // It takes a peer's arguments (see workloads.py), uses the first device of the first platform, and prints each size's
 // median and then the seconds in its loop. With ROUNDS set, it makes that many shuffled passes, for the true times.
+// With BARE set, it does only what no sweep of every size can leave out: one launch of each, with no data or teardown.
 #include <algorithm>
 #include <chrono>
 #include <map>
@@ -15,10 +16,14 @@
 namespace wgx::test {
 namespace {
 
-constexpr int launches_a_size = 7;
+bool is_bare() {
+    return std::getenv("BARE") != nullptr;
+}
 
 cl::Buffer make_buffer(const cl::Context& context, const std::string& spec) {
-    std::vector<float> values(std::stoul(spec.substr(2)));
+    const std::size_t count = std::stoul(spec.substr(2));
+    if (is_bare()) return {context, CL_MEM_READ_WRITE, count * sizeof(float)};
+    std::vector<float> values(count);
     if (spec[0] == 'r')
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(scramble(i) >> 40U) * 0x1p-24F;
     return {context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(float), values.data()};
@@ -48,6 +53,7 @@ public:
         const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
         for (const auto& [size, samples] : times) fmt::print("{} {}\n", size, median(samples));
         fmt::print("seconds {}\n", seconds.count());
+        if (is_bare()) std::_Exit(std::fflush(stdout));
     }
 
 private:
@@ -77,7 +83,7 @@ private:
 
     void time(const Extent& local, std::vector<double>& times) {
         const cl::NDRange global = to_range(padded_to(parse_extent(words_.at(2)), local));
-        std::vector<cl::Event> events(launches_a_size);
+        std::vector<cl::Event> events(is_bare() ? 1 : 7);
         for (cl::Event& event : events)
             queue_.enqueueNDRangeKernel(kernel_for(local), cl::NullRange, global, to_range(local), nullptr, &event);
         queue_.finish();

@@ -147,6 +147,10 @@ bool Process::is_frozen() const {
     return ::waitid(P_PID, pid_, &change, WSTOPPED | WNOHANG | WNOWAIT) == 0 && change.si_pid != 0;
 }
 
+void Process::thaw_children() const {
+    if (own_group_) ::kill(-pid_, SIGCONT);
+}
+
 Ending Process::finish() {
     kill();
     const int status = wait_for(std::exchange(pid_, -1));

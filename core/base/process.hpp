@@ -38,6 +38,8 @@ public:
     bool exchange(std::chrono::milliseconds patience);
 
     bool is_frozen() const;
+    /// Resumes whatever it has started. One that was stopped just as it was spawned would hold it for ever, unseen.
+    void thaw_children() const;
 
     /// Kills the child if it still runs, and waits.
     Ending finish();

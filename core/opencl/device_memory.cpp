@@ -44,6 +44,27 @@ cl::Memory create_image(const Queue& queue, const ImageShape& shape) {
     return cl::Memory(image, false);
 }
 
+void copy_bytes(const Queue& queue, const cl::Buffer& source, i64 source_start, const cl::Buffer& target, i64 bytes,
+                const std::function<void()>& after_each_part) {
+    const cl::CommandQueue& commands = queue.commands;
+    if (!queue.is_cpu() || bytes < 2 * bytes_worth_a_thread) {
+        commands.enqueueCopyBuffer(source, target, source_start, 0, bytes);
+        return;
+    }
+    // A CPU's driver copies on one thread.
+    for (i64 offset = 0; offset < bytes; offset += part_bytes) {
+        const i64 length = std::min(part_bytes, bytes - offset);
+        auto* const from = static_cast<std::byte*>(
+            commands.enqueueMapBuffer(source, CL_FALSE, CL_MAP_READ, source_start + offset, length));
+        auto* const to = static_cast<std::byte*>(
+            commands.enqueueMapBuffer(target, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length));
+        parallel_for_bytes(length, [&](i64 start, i64 count) { std::memcpy(to + start, from + start, count); });
+        commands.enqueueUnmapMemObject(source, from);
+        commands.enqueueUnmapMemObject(target, to);
+        after_each_part();
+    }
+}
+
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
@@ -94,24 +115,14 @@ void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool
 }
 
 void GuardedBuffer::copy_from(const GuardedBuffer& other) {
-    const cl::CommandQueue& commands = queue_->commands;
-    if (!queue_->is_cpu() || whole_bytes() < 2 * bytes_worth_a_thread) {
-        commands.enqueueCopyBuffer(other.whole_, whole_, 0, 0, whole_bytes());
-        return;
-    }
-    // A CPU's driver copies on one thread.
-    for (i64 offset = 0; offset < whole_bytes(); offset += part_bytes) {
-        const i64 length = std::min(part_bytes, whole_bytes() - offset);
-        auto* const from =
-            static_cast<std::byte*>(commands.enqueueMapBuffer(other.whole_, CL_FALSE, CL_MAP_READ, offset, length));
-        auto* const to = static_cast<std::byte*>(
-            commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length));
-        parallel_for_bytes(length, [&](i64 start, i64 count) { std::memcpy(to + start, from + start, count); });
-        commands.enqueueUnmapMemObject(other.whole_, from);
-        commands.enqueueUnmapMemObject(whole_, to);
+    copy_bytes(*queue_, other.whole_, 0, whole_, whole_bytes(), [&] {
         release();
         other.release();
-    }
+    });
+}
+
+void GuardedBuffer::copy_contents_to(const cl::Buffer& plain) const {
+    copy_bytes(*queue_, whole_, guard_bytes, plain, content_bytes_, [&] { release(); });
 }
 
 std::optional<std::string> GuardedBuffer::guard_damage() const {
@@ -148,10 +159,18 @@ HostView::~HostView() {
     buffer_.release();
 }
 
-ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs)
+cl::Buffer allocate_plainly(Queue& queue, i64 bytes) {
+    cl::Buffer buffer(queue.context, CL_MEM_READ_WRITE, bytes);
+    // Drivers put off allocating until the first use.
+    queue.commands.enqueueFillBuffer(buffer, cl_uchar{0}, 0, 1);
+    return buffer;
+}
+
+ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs, cl::Buffer plain)
     : argument_(argument),
       live_(queue, argument.contents.bytes(),
-            argument.is_blank ? GuardedBuffer::Use::blank : GuardedBuffer::Use::argument) {
+            argument.is_blank ? GuardedBuffer::Use::blank : GuardedBuffer::Use::argument),
+      plain_(std::move(plain)) {
     if (!argument.is_blank) live_.fill(argument.contents, blobs, argument.written);
     if (argument.written) pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::copy).copy_from(live_);
     if (argument.image) {
@@ -160,6 +179,17 @@ ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, cons
     } else {
         handle_ = handle_from(0);
     }
+}
+
+const cl::Memory& ArgumentMemory::handle(Guards guards) {
+    if (!goes_plain(guards)) return handle_;
+    if (!is_plain_loaded_) load_plain();
+    return plain_;
+}
+
+void ArgumentMemory::load_plain() {
+    initial().copy_contents_to(plain_);
+    is_plain_loaded_ = true;
 }
 
 const cl::Memory& ArgumentMemory::handle_from(i64 offset) {
@@ -184,8 +214,9 @@ void ArgumentMemory::load_image() {
         "clEnqueueCopyBufferToImage");
 }
 
-void ArgumentMemory::restore() {
+void ArgumentMemory::restore(Guards guards) {
     if (!pristine_) return;
+    if (goes_plain(guards)) return load_plain();
     if (argument_.image) return load_image();
     live_.copy_from(*pristine_);
 }

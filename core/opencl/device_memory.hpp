@@ -13,6 +13,8 @@ namespace wgx {
 /// The host works on large buffers a part at a time, so that it never holds another copy of one.
 inline constexpr i64 part_bytes = 32 << 20;
 
+enum class Guards : std::uint8_t { with, without };
+
 /// A device allocation with a guard band on each side of its contents, to catch stray writes.
 class GuardedBuffer {
 public:
@@ -27,6 +29,7 @@ public:
     /// The guards of a buffer that the kernel only reads hold zeros, which are harmless as indices.
     void fill(const Contents& contents, const BlobSource& blobs, bool marked_guards);
     void copy_from(const GuardedBuffer& other);
+    void copy_contents_to(const cl::Buffer& plain) const;
 
     /// Where a marked guard has been written to, such as "4 bytes past the end".
     std::optional<std::string> guard_damage() const;
@@ -66,30 +69,38 @@ private:
     std::unique_ptr<std::byte[]> copy_;  // NOLINT(*-avoid-c-arrays): a vector would be zeroed first
 };
 
+/// A buffer of just this size, which is given its place in the device's memory now.
+cl::Buffer allocate_plainly(Queue& queue, i64 bytes);
+
 /// The memory behind one buffer or image argument.
 class ArgumentMemory {
 public:
-    ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs);
+    /// `plain`, unless it is null, holds a second copy for launches that go without guards.
+    ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs, cl::Buffer plain);
 
     bool holds(const BoundArgument& argument) const;
-    const cl::Memory& handle() const { return handle_; }
+    const cl::Memory& handle(Guards guards);
 
     /// The same memory, from `offset` bytes in.
     const cl::Memory& handle_from(i64 offset);
 
     /// Queues a copy that undoes the last launch's writes.
-    void restore();
+    void restore(Guards guards);
     /// What the last launch left.
     const GuardedBuffer& outcome();
     const GuardedBuffer& initial() const { return pristine_ ? *pristine_ : live_; }
 
 private:
     void load_image();
+    bool goes_plain(Guards guards) const { return guards == Guards::without && plain_() != nullptr; }
+    void load_plain();
 
     BoundArgument argument_;
     GuardedBuffer live_;
     std::optional<GuardedBuffer> pristine_;
     cl::Memory handle_;
+    cl::Buffer plain_;
+    bool is_plain_loaded_ = false;
     std::map<i64, cl::Memory> tails_;
 };
 

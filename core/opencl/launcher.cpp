@@ -17,6 +17,20 @@ cl::Sampler create_sampler(const cl::Context& context, unsigned bits) {
             static_cast<cl_filter_mode>((bits & SamplerBits::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
 }
 
+Guards guards_for(const Time& request) {
+    return request.is_unguarded ? Guards::without : Guards::with;
+}
+
+/// Whether a second copy of the buffers is cheap, and could take their place.
+bool can_have_plain_copies(const Launch& launch, const Queue& queue) {
+    i64 bytes = 0;
+    for (const BoundArgument& argument : launch.arguments) {
+        if (!argument.same_as.empty() || argument.is_blank) return false;
+        if (argument.has_memory()) bytes += argument.contents.bytes();
+    }
+    return bytes <= std::min<i64>(queue.is_cpu() ? 64 << 20 : 1 << 30, queue.description.global_memory_bytes / 16);
+}
+
 /// One launch, by both clocks.
 struct Lap {
     std::size_t launch = 0;
@@ -57,25 +71,34 @@ void Launcher::prepare_memory(const Launch& launch) {
         const auto argument = std::ranges::find(launch.arguments, entry.first, &BoundArgument::name);
         return argument == launch.arguments.end() || !argument->has_memory() || !entry.second.holds(*argument);
     });
-    for (const BoundArgument& argument : launch.arguments) {
-        if (!argument.has_memory() || memories_.contains(argument.name)) continue;
-        try {
-            memories_.try_emplace(argument.name, queue_, argument, server_.source_of(argument.contents));
-        } catch (const cl::Error& error) {
-            throw InputError("the device cannot hold {} ({}): {}; use {}", argument.name,
-                             format_bytes(argument.contents.bytes()), error_text(error),
-                             argument.image ? "another format or a smaller image" : "a smaller problem");
-        }
-    }
+    const auto for_each_missing = [&](const auto& allocate) {
+        for (const BoundArgument& argument : launch.arguments) try {
+                if (argument.has_memory() && !memories_.contains(argument.name)) allocate(argument);
+            } catch (const cl::Error& error) {
+                throw InputError("the device cannot hold {} ({}): {}; use {}", argument.name,
+                                 format_bytes(argument.contents.bytes()), error_text(error),
+                                 argument.image ? "another format or a smaller image" : "a smaller problem");
+            }
+    };
+    // These come first and side by side, as a program's own would: where buffers lie can change the best size.
+    std::map<std::string, cl::Buffer> plain;
+    if (can_have_plain_copies(launch, queue_))
+        for_each_missing([&](const BoundArgument& argument) {
+            if (!argument.image) plain[argument.name] = allocate_plainly(queue_, argument.contents.bytes());
+        });
+    for_each_missing([&](const BoundArgument& argument) {
+        memories_.try_emplace(argument.name, queue_, argument, server_.source_of(argument.contents),
+                              plain[argument.name]);
+    });
 }
 
-cl::Kernel& Launcher::prepare(const Launch& launch) {
+cl::Kernel& Launcher::prepare(const Launch& launch, Guards guards) {
     cl::Kernel& kernel = programs_.kernel(launch.program, launch.kernel);
     prepare_memory(launch);
     for (cl_uint index = 0; index < launch.arguments.size(); ++index) {
         const BoundArgument& argument = launch.arguments[index];
         if (argument.has_memory()) {
-            kernel.setArg(index, memories_.at(argument.name).handle());
+            kernel.setArg(index, memories_.at(argument.name).handle(guards));
         } else if (!argument.same_as.empty()) {
             kernel.setArg(index, memories_.at(argument.same_as).handle_from(argument.same_offset));
         } else if (argument.kind == ArgumentKind::local) {
@@ -104,12 +127,12 @@ void Launcher::evict_caches() {
     checker_.enqueue_comparison(*eviction_buffer_, *eviction_buffer_);
 }
 
-void Launcher::reset(const Launch& launch, Restore restore, const TimingMode& mode) {
+void Launcher::reset(const Launch& launch, Restore restore, const Time& request) {
     for (const BoundArgument& argument : launch.arguments)
         if (argument.has_memory() && (restore == Restore::all || argument.affects_time))
-            memories_.at(argument.name).restore();
-    if (mode.cold_cache) evict_caches();
-    if (mode.by_host_clock) queue_.commands.finish();
+            memories_.at(argument.name).restore(guards_for(request));
+    if (request.mode.cold_cache) evict_caches();
+    if (request.mode.by_host_clock) queue_.commands.finish();
 }
 
 cl::Event Launcher::enqueue(const cl::Kernel& kernel, const Launch& launch) {
@@ -149,13 +172,13 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
             queue_.commands.finish();
             server_.send(Finished{});
         }
-        const cl::Kernel& kernel = prepare(launch);
+        const cl::Kernel& kernel = prepare(launch, guards_for(request));
         if (i == 0 || pauses) server_.send(Started{});
         for (int repeat = 0; repeat < request.counts[i]; ++repeat) {
             const bool may_compile =
                 queue_.description.is_pocl() &&
                 launched_.emplace(launch.program, launch.kernel, launch.global, launch.local).second;
-            reset(launch, restore, request.mode);
+            reset(launch, restore, request);
             if (may_compile) queue_.commands.finish();
             Stopwatch lap;
             if (!whole) whole = lap;

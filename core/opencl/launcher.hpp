@@ -32,9 +32,9 @@ private:
 
     bool is_ready_for(const Launch& launch) const;
     void prepare_memory(const Launch& launch);
-    cl::Kernel& prepare(const Launch& launch);
+    cl::Kernel& prepare(const Launch& launch, Guards guards);
     void evict_caches();
-    void reset(const Launch& launch, Restore restore, const TimingMode& mode);
+    void reset(const Launch& launch, Restore restore, const Time& request);
     cl::Event enqueue(const cl::Kernel& kernel, const Launch& launch);
     bool waited_for_compiler(const cl::Event& event);
     Timed run_once(const Time& request, Restore restore);

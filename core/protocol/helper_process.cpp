@@ -174,6 +174,7 @@ Message HelperProcess::await_reply(double launch_seconds) {
         if (while_waiting) while_waiting();
         if (next_look.has_passed() || deadline.has_passed()) {
             if (process_->is_frozen()) report_death();
+            process_->thaw_children();
             next_look = Deadline(freeze_check_seconds);
         }
         if (deadline.has_passed()) {

@@ -91,8 +91,10 @@ struct Time {
     std::vector<Launch> launches;
     std::vector<int> counts;
     TimingMode mode;
+    /// On buffers that lie as a program's own would, where there is room for them.
+    bool is_unguarded = false;
 
-    WGX_FIELDS(launches, counts, mode)
+    WGX_FIELDS(launches, counts, mode, is_unguarded)
 };
 
 struct OutputRule {

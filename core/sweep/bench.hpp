@@ -51,6 +51,8 @@ public:
     /// Whether the worker may be asked about `device`.
     bool has_worker;
     bool will_launch = false;
+    /// A launch that passed its check has failed without guard zones, so races keep them.
+    bool needs_guards = false;
 
 private:
     void note(const Timed& timed);

@@ -24,7 +24,7 @@ Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trial
     std::size_t singly_until = 0;
     while (round.samples.size() < turns.size()) {
         const std::size_t first = round.samples.size();
-        Time request;
+        Time request{.is_unguarded = !bench.needs_guards};
         double expected_ns = 0;
         for (const Turn& turn : std::span(turns).subspan(first)) {
             request.launches.push_back(trials[turn.entrant].launch);
@@ -39,10 +39,12 @@ Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trial
         Trial nobody;
         const bool is_single = request.counts.size() == 1;
         const double limit = timeout_seconds + (is_single ? 0 : 2 * longest_request_ns / 1e9);
-        if (attempt_launch(is_single ? trial : nobody, timeout_seconds, [&] {
+        if (attempt_launch(is_single && !request.is_unguarded ? trial : nobody, timeout_seconds, [&] {
                 std::ranges::move(bench.time(request, limit).times_ns, std::back_inserter(round.samples));
             }))
             continue;
+        // It may only have read a little way outside a buffer, which does no harm in a guard zone.
+        if (!std::exchange(bench.needs_guards, true)) continue;
         if (is_single) round.samples.emplace_back();
         if (!is_single) singly_until = first + request.counts.size();
     }

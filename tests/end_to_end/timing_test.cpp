@@ -142,6 +142,31 @@ TEST(Timing, ComparingOnTheDeviceMissesNothing) {
     EXPECT_THAT(status_of(kernel, "24"), HasSubstr("writes 4 bytes before the start of out"));
 }
 
+TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {
+    const Scratch scratch;
+    // A guard's bytes are 0xA5. The work-item that looks for them is not one that screening samples.
+    const std::string file = scratch.write("k.cl", R"(
+        kernel void k(global uint* out) {
+            const long i = get_global_id(0);
+            out[i == 70001 && out[-1] != 0xA5A5A5A5 ? 1L << 40 : i] = 1;
+        })");
+    const KernelResults kernel = sweep(file, "--global 196608 --local 64,128 --arg out=zeros(196608)");
+    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "128"));
+    EXPECT_TRUE(kernel.best.value().low_ns);
+}
+
+TEST(Timing, TheRaceSeesTheDataThatWasChecked) {
+    const Scratch scratch;
+    // It spins only on fresh data, so a buffer that was not loaded, or not restored, would make it quick.
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global const uint* in, global uint* out) {
+            const int i = get_global_id(0);
+            out[i] = 2 | spin(i, in[i] == 7 && out[i] == 1 ? 20000 : 0);
+        })");
+    const KernelResults kernel = sweep(file, "--global 1024 --local 64 --arg in=fill(1024,7) --arg out=fill(1024,1)");
+    EXPECT_GT(kernel.best.value().min_ns, 100e3);
+}
+
 TEST(Timing, CompilingAheadOnBlankBuffersChangesNoResult) {
     const Scratch scratch;
     // On zeros one kernel never ends, and the other crashes.

@@ -76,11 +76,27 @@ std::string OpenFile::read(i64 offset, i64 length) const {
     return bytes;
 }
 
+namespace {
+
+/// The file that writing to `path` makes or replaces. A link may lead to one that is not there yet.
+fs::path written_file(const fs::path& path) {
+    constexpr int most_links = 40;
+    std::error_code absent;
+    fs::path target = fs::absolute(path, absent);
+    for (int links = 0; fs::is_symlink(target, absent); ++links) {
+        if (links == most_links) throw InputError("cannot write {}: its links go round in a circle", path.string());
+        target = target.parent_path() / fs::read_symlink(target, absent);
+    }
+    return target;
+}
+
+}  // namespace
+
 void require_writable(const fs::path& path) {
     std::error_code absent;
     const fs::file_status old = fs::status(path, absent);
     if (fs::is_directory(old)) throw InputError("cannot write {}: it is a folder; name a file", path.string());
-    const fs::path folder = (fs::is_regular_file(old) ? fs::canonical(path) : fs::absolute(path, absent)).parent_path();
+    const fs::path folder = written_file(path).parent_path();
     if (!fs::is_directory(folder, absent))
         throw InputError("cannot write {}: its folder does not exist", path.string());
     // Renaming over a file needs no right to write it, but that is how people protect one.
@@ -99,7 +115,7 @@ void write_file(const fs::path& path, std::string_view contents, Durability dura
         if (!file || !write_all(file.get(), contents)) refuse_writing(path, last_system_error());
         return;
     }
-    const fs::path target = fs::is_regular_file(old) ? fs::canonical(path) : path;
+    const fs::path target = written_file(path);
     const fs::path draft =
         target.parent_path() / fmt::format(".wgx-{}-{:08x}.part", ::getpid(), std::random_device()());
     const Descriptor file(::open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));

@@ -23,14 +23,22 @@ constexpr auto enum_names(Padding /*tag*/) {
     return std::array{"auto", "always", "never"};
 }
 
-/// Where each key of a table stands in the experiment's file, for a mistake that shows only once the kernel is read.
-struct KeyPlaces {
-    /// Such as "arguments.n" to "saxpy.wgx.toml:7: ".
-    std::map<std::string, std::string> prefixes;
+/// What an experiment's file holds besides its settings, by key, such as "arguments.n".
+struct FileNotes {
+    struct Comments {
+        /// Whole lines.
+        std::string above;
+        std::string beside;
+    };
 
-    std::string of(const std::string& key) const { return prefixes.contains(key) ? prefixes.at(key) : ""; }
+    /// Such as "saxpy.wgx.toml:7: ", for a mistake that shows only once the kernel is read.
+    std::map<std::string, std::string> places;
+    /// Those after the last key are under the empty one.
+    std::map<std::string, Comments> comments;
+
+    std::string place_of(const std::string& key) const { return places.contains(key) ? places.at(key) : ""; }
     /// They are no part of what an experiment means.
-    bool operator==(const KeyPlaces& /*other*/) const { return true; }
+    bool operator==(const FileNotes& /*other*/) const { return true; }
 };
 
 /// What to run, as the user wrote it. Nothing here has been checked against a kernel yet.
@@ -88,7 +96,7 @@ struct Experiment {
     /// Empties the device's caches before each launch.
     bool cold_cache = false;
 
-    KeyPlaces key_places;
+    FileNotes notes;
 
     WGX_FIELDS(folder, source, before, after, kernels, title, description, global, gpu_global, other_globals, offset,
                current, local, padding, parameters, where, arguments, seed, defines, include_folders, options,

@@ -9,6 +9,7 @@
 #include "core/base/text.hpp"
 #include "core/experiment/arguments/spec_syntax.hpp"
 #include "core/experiment/source/build_options.hpp"
+#include "core/experiment/toml_lines.hpp"
 
 namespace wgx {
 namespace {
@@ -113,33 +114,52 @@ void read_setting(const toml::node& node, std::map<std::string, T>& entries, con
     }
 }
 
-void note_places(const toml::table& table, const std::string& prefix, KeyPlaces& places) {
+struct KeyLines {
+    std::string key;
+    std::size_t first = 0;
+};
+
+/// `keys` is by the last line of each. Where a line has several, the innermost stands for it.
+void note_places(const toml::table& table, const std::string& prefix, FileNotes& notes,
+                 std::map<std::size_t, KeyLines>& keys) {
     for (const auto& [key, node] : table) {
         const std::string name = prefix + std::string(key.str());
-        places.prefixes[name] = place_of(node);
-        if (node.is_table()) note_places(*node.as_table(), name + ".", places);
+        notes.places[name] = place_of(node);
+        const toml::source_region& lines = node.source();
+        keys[node.is_table() ? lines.begin.line : lines.end.line] = {name, lines.begin.line};
+        if (node.is_table()) note_places(*node.as_table(), name + ".", notes, keys);
     }
+}
+
+FileNotes notes_of(const toml::table& table, const std::vector<TomlLine>& lines) {
+    FileNotes notes;
+    std::map<std::size_t, KeyLines> keys;
+    note_places(table, "", notes, keys);
+    for (std::size_t number = 1; number <= lines.size(); ++number) {
+        const std::string& comment = lines[number - 1].comment;
+        if (comment.empty()) continue;
+        const auto next = keys.lower_bound(number);
+        const KeyLines owner = next == keys.end() ? KeyLines{} : next->second;
+        if (owner.first == number) {
+            notes.comments[owner.key].beside = comment;
+        } else {
+            // A file's opening lines stay at its top, where `format` is written.
+            notes.comments[next == keys.begin() && number < owner.first ? "format" : owner.key].above += comment + "\n";
+        }
+    }
+    return notes;
 }
 
 /// The TOML library bounds the nesting of values, but recurses without a bound over the parts of a dotted key.
-void require_short_keys(const std::string& text, const std::string& path) {
-    int number = 0;
-    for (const std::string& line : split(text, '\n')) {
-        ++number;
-        int parts = 0;
-        char quote = 0;
-        for (std::size_t i = 0; i < line.size() && (quote != 0 || line[i] != '#'); ++i) {
-            const char c = line[i];
-            if (c == '\\' && quote == '"') ++i;
-            if (c == quote || (quote == 0 && (c == '"' || c == '\''))) quote = quote == 0 ? c : '\0';
-            if (c == '.' && quote == 0 && ++parts > max_nesting)
-                throw InputError("{}:{}: a key nests deeper than the limit of {} levels", path, number, max_nesting);
-        }
-    }
+void require_short_keys(const std::vector<TomlLine>& lines, const std::string& path) {
+    for (std::size_t i = 0; i < lines.size(); ++i)
+        if (std::ranges::count(lines[i].code, '.') > max_nesting)
+            throw InputError("{}:{}: a key nests deeper than the limit of {} levels", path, i + 1, max_nesting);
 }
 
 Experiment parse_experiment(const std::string& text, const std::string& path) {
-    require_short_keys(text, path);
+    const std::vector<TomlLine> lines = toml_lines(text);
+    require_short_keys(lines, path);
     toml::table table;
     try {
         table = toml::parse(text, path);
@@ -161,7 +181,7 @@ Experiment parse_experiment(const std::string& text, const std::string& path) {
     for (const auto& [key, node] : table)
         if (std::ranges::find(keys, key.str()) == keys.end())
             refuse(node, fmt::format("unknown key '{}'; the keys are {}", key.str(), join(keys, ", ")));
-    note_places(table, "", experiment.key_places);
+    experiment.notes = notes_of(table, lines);
     if (experiment.source.empty()) throw InputError(R"({} names no kernel file; add source = "kernel.cl")", path);
     return experiment;
 }
@@ -200,23 +220,43 @@ std::string toml_text(const std::vector<T>& list) {
     return "[" + join(items, ", ") + "]";
 }
 
+/// Each line of a setting, after its whole key.
+using SettingLines = std::vector<std::pair<std::string, std::string>>;
+
 template <class T>
-std::string setting_text(std::string_view key, const T& value) {
-    return fmt::format("{} = {}\n", key, toml_text(value));
+SettingLines lines_of(const std::string& key, const T& value) {
+    const std::string text = toml_text(value);
+    return text.empty() ? SettingLines{} : SettingLines{{key, fmt::format("{} = {}", key, text)}};
 }
 
 template <class T>
-std::string setting_text(std::string_view key, const std::map<std::string, T>& entries) {
-    std::string text = fmt::format("\n[{}]\n", key);
-    for (const auto& [name, value] : entries) text += setting_text(is_identifier(name) ? name : toml_text(name), value);
-    return text;
+SettingLines lines_of(const std::string& key, const std::map<std::string, T>& entries) {
+    SettingLines lines{{key, fmt::format("[{}]", key)}};
+    for (const auto& [name, value] : entries)
+        lines.emplace_back(fmt::format("{}.{}", key, name),
+                           fmt::format("{} = {}", is_identifier(name) ? name : toml_text(name), toml_text(value)));
+    return lines;
 }
 
-std::vector<std::string> setting_texts(const Experiment& experiment) {
-    std::vector<std::string> texts;
+std::vector<SettingLines> settings_of(const Experiment& experiment) {
+    std::vector<SettingLines> settings;
     for_each_setting(experiment,
-                     [&](const char* key, const auto& member) { texts.push_back(setting_text(key, member)); });
-    return texts;
+                     [&](const char* key, const auto& member) { settings.push_back(lines_of(key, member)); });
+    return settings;
+}
+
+/// The comments of keys that have gone are kept, at the end.
+std::string with_comments(const SettingLines& lines, std::map<std::string, FileNotes::Comments> comments) {
+    std::string text;
+    for (const auto& [key, line] : lines) {
+        const auto [above, beside] = comments[key];
+        comments.erase(key);
+        text += fmt::format("{}{}{}{}{}\n", line.starts_with('[') ? "\n" : "", above, line, beside.empty() ? "" : "  ",
+                            beside);
+    }
+    if (!comments.empty()) text += "\n";
+    for (const auto& [key, left] : comments) text += left.above + left.beside + (left.beside.empty() ? "" : "\n");
+    return text;
 }
 
 }  // namespace
@@ -249,12 +289,14 @@ Experiment moved_to(Experiment experiment, const std::string& folder) {
 }
 
 void save_experiment(const Experiment& experiment, const std::string& path, Durability durability) {
-    const auto settings = setting_texts(moved_to(experiment, fs::absolute(path).parent_path().string()));
-    const auto defaults = setting_texts({});
-    std::string text = setting_text("format", i64{experiment_format});
+    const auto settings = settings_of(moved_to(experiment, fs::absolute(path).parent_path().string()));
+    const auto defaults = settings_of({});
+    const auto& comments = experiment.notes.comments;
+    SettingLines lines = lines_of("format", i64{experiment_format});
     for (std::size_t i = 0; i < settings.size(); ++i)
-        if (settings[i] != defaults[i]) text += settings[i];
-    write_file(path, text, durability);
+        if (settings[i] != defaults[i] || (!settings[i].empty() && comments.contains(settings[i][0].first)))
+            lines.insert(lines.end(), settings[i].begin(), settings[i].end());
+    write_file(path, with_comments(lines, comments), durability);
 }
 
 }  // namespace wgx

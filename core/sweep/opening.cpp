@@ -17,7 +17,7 @@ constexpr std::size_t most_trial_builds = 4;
 void refuse_argument(const Experiment& experiment, const std::string& table, const std::string& name,
                      const std::vector<std::string>& names) {
     InputError error("{}{}there is no argument '{}'; the arguments are {}",
-                     experiment.key_places.of(table + "." + name), table == "arguments" ? "" : table + ": ", name,
+                     experiment.notes.place_of(table + "." + name), table == "arguments" ? "" : table + ": ", name,
                      prose_list(names, 40));
     if (table != "arguments") error.setting = table;
     throw InputError(std::move(error));

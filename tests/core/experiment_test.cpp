@@ -118,6 +118,55 @@ TEST(ExperimentFile, KeepsEverySettingAndFollowsItsFiles) {
     EXPECT_TRUE(moved_to(load_experiment(scratch.path("saved.wgx.toml")), scratch.path("a")) == original);
 }
 
+TEST(ExperimentFile, KeepsItsComments) {
+    const Scratch scratch;
+    const std::string path = scratch.write("k.wgx.toml", R"x(# Opening words
+source = "k#1.cl" # it's here
+description = """a "quoted" word
+# not a comment""""
+# Why these sizes
+local = [
+  64,  # the old one
+  128]
+thorough = false # too slow
+
+[arguments] # from the paper
+# Gone soon
+n = 1
+k.x = 'zeros(4)' # only for k
+# Last words
+)x");
+    Experiment experiment = load_experiment(path);
+    experiment.arguments.erase("n");
+    save_experiment(experiment, path);
+    const std::string saved = contents_of(path);
+    EXPECT_EQ(saved, R"x(# Opening words
+format = 1
+description = "a \"quoted\" word\n# not a comment\""
+source = "k#1.cl"  # it's here
+# Why these sizes
+# the old one
+local = ["64", "128"]
+thorough = false  # too slow
+
+[arguments]  # from the paper
+"k.x" = "zeros(4)"  # only for k
+
+# Last words
+# Gone soon
+)x");
+    save_experiment(load_experiment(path), path);
+    EXPECT_EQ(contents_of(path), saved);
+}
+
+TEST(ExperimentFile, IsSavedThroughALinkToAFileThatIsNotThereYet) {
+    const Scratch scratch;
+    std::filesystem::create_symlink("real.wgx.toml", scratch.path("link.wgx.toml"));
+    save_experiment({.source = scratch.path("k.cl")}, scratch.path("link.wgx.toml"));
+    EXPECT_TRUE(std::filesystem::is_symlink(scratch.path("link.wgx.toml")));
+    EXPECT_THAT(contents_of(scratch.path("real.wgx.toml")), HasSubstr("k.cl"));
+}
+
 TEST(ExperimentFile, NamesTheLineOfAMistake) {
     const Scratch scratch;
     const auto error = [&](const std::string& text) {

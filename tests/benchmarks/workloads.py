@@ -70,11 +70,16 @@ WORKLOADS = [
              {"a": f"r:{512**2}", "b": f"r:{512**2}", "c": f"z:{512**2}", "side": "i:512"}, has_macros=True,
              example="matrix_multiply.cl"),
     Workload("dot_product", (N,), [(size,) for size in POWERS], {"a": f"r:{N}", "b": f"r:{N}", "partial": f"z:{N}"}),
-    # Held out: wgx is not tuned on these.
     Workload("escape_time", (1024, 1024), SHAPES, {"steps": f"z:{1024**2}", "width": "i:1024", "height": "i:1024"}),
     Workload("max_pool", (128, 128, 128), BOXES, {"in": f"r:{256**3}", "out": f"z:{128**3}", "side": "i:128"}),
     Workload("tiled_rows", (2048, 2048), [shape for shape in SHAPES if 64 <= prod(shape) <= 512], IMAGE, has_macros=True),
     Workload("squared_norm", (N,), LINES, {"values": f"r:{N}", "partial": f"z:{N}", "count": f"i:{N}"}),
+    # Held out: wgx is not tuned on these.
+    Workload("edge_strength", (2048, 1024), SHAPES, IMAGE | {"height": "i:1024"}),
+    Workload("swap_axes", (128, 128, 128), BOXES, {"in": f"r:{128**3}", "out": f"z:{128**3}", "side": "i:128"}),
+    Workload("tiled_columns", (1024, 1024), [shape for shape in SHAPES if 64 <= prod(shape) <= 256],
+             {"in": f"r:{1024**2}", "out": f"z:{1024**2}", "width": "i:1024", "height": "i:1024"}, has_macros=True),
+    Workload("total_variation", (N // 16,), [(size,) for size in POWERS], {"values": f"r:{N}", "partial": f"z:{N // 16}", "count": f"i:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.
 LONG_WORKLOADS = [rms("rms_row"), rms("rms_column")]

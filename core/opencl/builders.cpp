@@ -86,7 +86,12 @@ void specialise_elsewhere(const Device& device, const std::string& source, const
     constexpr std::size_t sizes_a_builder = 2;
     // The compiling is done by the time that a launch starts, and zeros may keep a kernel from ending.
     constexpr double launch_seconds = 0.25;
-    const std::size_t builders = std::min(core_count(), request.launches.size() / sizes_a_builder);
+    constexpr i64 most_written_bytes = 256 << 20;
+    i64 written_bytes = 1;
+    for (const BoundArgument& argument : request.launches.at(0).arguments)
+        if (argument.written && request.uses_range) written_bytes += argument.contents.bytes();
+    const std::size_t builders = std::min({core_count(), request.launches.size() / sizes_a_builder,
+                                           static_cast<std::size_t>(most_written_bytes / written_bytes)});
     if (!has_shared_cache(device) || builders < 2) return;
     std::atomic<std::size_t> next = 0;
     with_builders(device, source, Deadline(request.seconds), builders, [&](Helper& builder) {

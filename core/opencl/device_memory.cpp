@@ -201,9 +201,9 @@ const cl::Memory& ArgumentMemory::handle_from(i64 offset) {
     return tails_[offset];
 }
 
-bool ArgumentMemory::holds(const BoundArgument& argument) const {
+bool ArgumentMemory::holds(const BoundArgument& argument, bool may_be_plain) const {
     return argument.contents == argument_.contents && argument.image == argument_.image &&
-           argument.written == argument_.written;
+           argument.written == argument_.written && (may_be_plain || plain_() == nullptr);
 }
 
 void ArgumentMemory::load_image() {

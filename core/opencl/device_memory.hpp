@@ -78,7 +78,7 @@ public:
     /// `plain`, unless it is null, holds a second copy for launches that go without guards.
     ArgumentMemory(Queue& queue, const BoundArgument& argument, const BlobSource& blobs, cl::Buffer plain);
 
-    bool holds(const BoundArgument& argument) const;
+    bool holds(const BoundArgument& argument, bool may_be_plain) const;
     const cl::Memory& handle(Guards guards);
 
     /// The same memory, from `offset` bytes in.

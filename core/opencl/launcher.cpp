@@ -60,16 +60,19 @@ void read_times(const std::vector<Lap>& laps, const TimingMode& mode, Timed& tim
 }  // namespace
 
 bool Launcher::is_ready_for(const Launch& launch) const {
+    const bool may_be_plain = can_have_plain_copies(launch, queue_);
     return programs_.has_built(launch.program) && std::ranges::all_of(launch.arguments, [&](const BoundArgument& each) {
                const auto memory = memories_.find(each.name);
-               return !each.has_memory() || (memory != memories_.end() && memory->second.holds(each));
+               return !each.has_memory() || (memory != memories_.end() && memory->second.holds(each, may_be_plain));
            });
 }
 
 void Launcher::prepare_memory(const Launch& launch) {
+    const bool may_be_plain = can_have_plain_copies(launch, queue_);
     std::erase_if(memories_, [&](const auto& entry) {
         const auto argument = std::ranges::find(launch.arguments, entry.first, &BoundArgument::name);
-        return argument == launch.arguments.end() || !argument->has_memory() || !entry.second.holds(*argument);
+        return argument == launch.arguments.end() || !argument->has_memory() ||
+               !entry.second.holds(*argument, may_be_plain);
     });
     const auto for_each_missing = [&](const auto& allocate) {
         for (const BoundArgument& argument : launch.arguments) try {
@@ -82,7 +85,7 @@ void Launcher::prepare_memory(const Launch& launch) {
     };
     // These come first and side by side, as a program's own would: where buffers lie can change the best size.
     std::map<std::string, cl::Buffer> plain;
-    if (can_have_plain_copies(launch, queue_))
+    if (may_be_plain)
         for_each_missing([&](const BoundArgument& argument) {
             if (!argument.image) plain[argument.name] = allocate_plainly(queue_, argument.contents.bytes());
         });

@@ -135,10 +135,10 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
             return !text;
         };
         if (is_fold(comparison)) {
-            if (!reference.folds)
+            if (std::exchange(reference.folded_as, layout) != layout)
                 reference.folds = folds_of(layout, HostView(reference.buffer, 0, reference.used_bytes, true).bytes());
             if (!folds) folds = folds_of(layout, HostView(outcome, 0, used, true).bytes());
-            text = fold_difference(rule.buffer, layout, comparison, tolerance, *reference.folds, *folds);
+            text = fold_difference(rule.buffer, layout, comparison, tolerance, reference.folds, *folds);
         } else if (!same_length) {
             text = fmt::format("{} has {} elements, not {}", rule.buffer, outcome.content_bytes() / layout.size,
                                reference.buffer.content_bytes() / layout.size);

@@ -25,8 +25,9 @@ private:
         /// Up to the last element that the kernel changed.
         i64 used_bytes = 0;
         std::optional<Contents> expected;
-        /// Of the used part, once they have been needed.
-        std::optional<Folds> folds;
+        /// Of the used part, in the layout that last needed them. A parameter may change an output's type.
+        Folds folds;
+        std::optional<Layout> folded_as;
     };
 
     bool is_plainly_right(const OutputRule& rule, const GuardedBuffer& outcome);

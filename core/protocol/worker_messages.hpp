@@ -63,9 +63,11 @@ struct Prepare {
 struct Specialise {
     using Reply = Prepared;
     std::vector<Launch> launches;
+    /// If so, a few groups may go through all of the data.
+    bool uses_range = true;
     double seconds = 0;
 
-    WGX_FIELDS(launches, seconds)
+    WGX_FIELDS(launches, uses_range, seconds)
 };
 
 struct TimingMode {

@@ -48,9 +48,6 @@ private:
     Ranking ranking() const { return {entrants_, settings_.conditions}; }
     bool is_out_of_time() const { return spent_ns_ >= settings_.limit_ns; }
 
-    /// How much longer than the rest a first launch may take, on top of any relative noise.
-    double first_overhead_ns() const { return settings_.conditions.shares_cores ? 5e6 : 50e3; }
-
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
         // The jitter of a very short launch is no sign of a busy device.
@@ -94,7 +91,7 @@ private:
     /// seem.
     void look_again() {
         constexpr double widest = 3;
-        Indices near = within(widest, first_overhead_ns());
+        Indices near = within(widest, settings_.conditions.lone_overhead_ns());
         Indices scouts(near.begin(), near.begin() + std::min(near.size(), finalists_by_time));
         std::ranges::sort(near);
         for (std::size_t i = 0; i < std::min<std::size_t>(2, near.size()); ++i) add_once(scouts, near[i]);
@@ -108,7 +105,7 @@ private:
         std::ranges::sort(excesses, std::greater());
         const bool may_stall = settings_.conditions.shares_cores;
         const double margin = std::clamp(1.01 + 10 * excesses[1], may_stall ? 1.5 : 1, widest);
-        Indices doubtful = within(margin, may_stall ? first_overhead_ns() : 0);
+        Indices doubtful = within(margin, may_stall ? settings_.conditions.lone_overhead_ns() : 0);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
         // A CPU's margin is always wide. Where no scout began far out, the back of it is unlikely to hide a winner.
         constexpr double far_out = 0.15;
@@ -258,7 +255,7 @@ private:
             entrant = {};
             return;
         }
-        if (entrant.samples.empty() && *entrant.first_ns > 20 * first_overhead_ns())
+        if (entrant.samples.empty() && *entrant.first_ns > 20 * settings_.conditions.lone_overhead_ns())
             entrant.samples.push_back(*entrant.first_ns);
         if (is_final && !std::exchange(entrant.is_finalist, true)) entrant.samples.clear();
         entrant.samples.insert(entrant.samples.end(), fresh.begin(), fresh.end());

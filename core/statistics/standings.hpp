@@ -35,6 +35,8 @@ struct Conditions {
 
     /// A smaller fraction is not worth giving up a usual size for.
     double indifference() const { return shares_cores ? 0.02 : 0.01; }
+    /// How much longer than the rest a launch on its own may take, on top of any relative noise.
+    double lone_overhead_ns() const { return shares_cores ? 5e6 : 50e3; }
 };
 
 /// Sizes this close to the winner tie with it, however well they are known.

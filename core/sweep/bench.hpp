@@ -51,7 +51,7 @@ public:
     /// Whether the worker may be asked about `device`.
     bool has_worker;
     bool will_launch = false;
-    /// A launch that passed its check has failed without guard zones, so races keep them.
+    /// The kernel being swept has behaved differently without guard zones, so its races keep them.
     bool needs_guards = false;
 
 private:

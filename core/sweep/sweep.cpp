@@ -180,7 +180,8 @@ private:
 
     /// Nothing is timed meanwhile, as the compilers would take a CPU device's cores.
     void specialise_from(std::size_t first) {
-        Specialise request{.seconds = compile_seconds(checks_end_.seconds_left())};
+        Specialise request{.uses_range = !setup_.uses || setup_.uses->range_line,
+                           .seconds = compile_seconds(checks_end_.seconds_left())};
         for (std::size_t i = first; i < trials_.size(); ++i)
             if (const CheckedTrial& trial = trials_[i];
                 trial.is_viable() && !trial.checked && trial.result.known_local())
@@ -234,16 +235,24 @@ private:
             collect();
             entrants_ = current_field();
             const double seconds_left = std::max(budget_seconds_ - elapsed_.seconds(), 0.1 * budget_seconds_);
+            const bool had_guards = bench_.needs_guards;
             const RaceOutcome outcome = run_race(
                 entrants_,
                 {conditions_, static_cast<u64>(setup_.experiment.seed), setup_.experiment.thorough, 1e9 * seconds_left},
                 sample);
             results_.drift = outcome.drift;
             if (const auto winner = standings(entrants_, conditions_).winner) {
-                verifier_.check(trials_[*winner], Verifier::Purpose::fingerprints);
+                CheckedTrial& trial = trials_[*winner];
+                verifier_.check(trial, Verifier::Purpose::fingerprints);
                 collect();
-                if (trials_[*winner].result.status != Status::ok) continue;
-                describe_winner(trials_[*winner]);
+                if (trial.result.status != Status::ok) continue;
+                if (did_other_work(entrants_[*winner], trial.checked.value().time_ns(), conditions_))
+                    bench_.needs_guards = true;
+                if (bench_.needs_guards != had_guards) {
+                    entrants_.clear();
+                    continue;
+                }
+                describe_winner(trial);
             }
             results_.stop_reason = outcome.reason;
             return;
@@ -288,6 +297,7 @@ void sweep_kernel(const KernelSetup& setup, double budget_seconds, Bench& bench,
         .arguments = setup.arguments(),
         .cold_cache = setup.experiment.cold_cache};
     bench.use_cold_cache(setup.experiment.cold_cache);
+    bench.needs_guards = false;
     Sweeper(setup, budget_seconds, bench, results, listener).run();
     if (results.best && !setup.is_other_global) explain_winner(setup, bench, results);
     results.seconds = elapsed.seconds();

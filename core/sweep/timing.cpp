@@ -52,6 +52,12 @@ Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trial
     return round;
 }
 
+bool did_other_work(const Entrant& entrant, double checked_ns, const Conditions& conditions) {
+    constexpr double beyond_noise = 3;
+    return entrant.estimate() > beyond_noise * checked_ns ||
+           checked_ns > beyond_noise * entrant.estimate() + conditions.lone_overhead_ns();
+}
+
 void summarise(const CheckedTrial& trial, const Entrant& entrant, Result& result) {
     if (const auto& prediction = trial.prediction) {
         result.predicted = true;

@@ -155,6 +155,29 @@ TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {
     EXPECT_TRUE(kernel.best.value().low_ns);
 }
 
+TEST(Timing, ASizeThatWorksLessWithoutGuardsIsTimedWithThem) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out) {
+            const int i = get_global_id(0);
+            out[i] = spin(i, i == 70001 && out[-1] == 0xA5A5A5A5 ? 40000000 : 0);
+        })");
+    EXPECT_GT(sweep(file, "--global 196608 --local 64 --arg out=zeros(196608)").best.value().min_ns, 10e6);
+}
+
+TEST(Timing, ArgumentsThatShareMemoryShareItInTheRace) {
+    const Scratch scratch;
+    // The second kernel takes over the first one's buffer, and is quick if `b` is not restored along with `a`.
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void first(global uint* a) { a[get_global_id(0)] = 1; }
+        kernel void second(global uint* a, global const uint* b) {
+            const int i = get_global_id(0);
+            a[i] = 2 | spin(i, b[i] == 0 ? 2000 : 0);
+        })");
+    const Report report = sweep_report(file, "--global 4096 --local 64 --arg a=zeros(4096) --arg second.b=same(a)");
+    EXPECT_GT(report.kernels.at(1).best.value().min_ns, 100e3);
+}
+
 TEST(Timing, TheRaceSeesTheDataThatWasChecked) {
     const Scratch scratch;
     // It spins only on fresh data, so a buffer that was not loaded, or not restored, would make it quick.

@@ -139,5 +139,21 @@ TEST_F(Verification, BothRmsFormsMatchTheHost) {
     }
 }
 
+TEST(Folds, FollowAnOutputsTypeWhenAParameterChangesIt) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", R"(
+        #if V == 1
+        typedef float T;
+        #else
+        typedef float4 T;
+        #endif
+        kernel void k(global T* out) {
+            if (get_local_id(0) == 0) vstore4((float4)(1, 2, 3, 4) * get_local_size(0), get_group_id(0), (global float*)out);
+        })");
+    const KernelResults kernel =
+        sweep(file, "--global 4096 --local 16,32,64 --param V=1,4 --arg out=zeros(groups.x*4/V) --compare out=sum");
+    EXPECT_EQ(std::ranges::count(kernel.results, Status::ok, &Result::status), 6);
+}
+
 }  // namespace
 }  // namespace wgx::test

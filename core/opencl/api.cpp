@@ -1,6 +1,9 @@
 #include "core/opencl/api.hpp"
 
-#include <map>
+#include <algorithm>
+#include <future>
+
+#include "embedded/support_cl.hpp"
 
 namespace wgx {
 
@@ -43,11 +46,27 @@ cl::NDRange to_range(const Extent& extent) {
     return {size(0), size(1), size(2)};
 }
 
-Queue::Queue(Device described, const cl::Device& opened)
-    : description(std::move(described)),
-      device(opened),
-      context(opened),
-      commands(context, opened, CL_QUEUE_PROFILING_ENABLE) {}
+Queue::Queue(Device described, cl::Device opened) : description(std::move(described)), device(std::move(opened)) {
+    // A GPU's context is slow to open, which leaves time to touch as much as a usual output needs.
+    const auto touching = std::async(std::launch::async, [this] {
+        if (!is_cpu()) std::ranges::fill(staging(16 << 20), std::byte{});
+    });
+    context = cl::Context(device);
+    commands = cl::CommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE);
+}
+
+cl::Kernel& Queue::support_kernel(const std::string& name) {
+    if (support_kernels_.empty()) {
+        cl::Program program(context, std::string(embedded::support_cl));
+        if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS)
+            throw Error("the driver cannot build a trivial kernel: " +
+                        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
+        std::vector<cl::Kernel> kernels;
+        program.createKernels(&kernels);
+        for (const cl::Kernel& kernel : kernels) support_kernels_[kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()] = kernel;
+    }
+    return support_kernels_.at(name);
+}
 
 std::span<std::byte> Queue::staging(i64 bytes) {
     if (bytes > staging_bytes_) {

@@ -3,6 +3,7 @@
 #define CL_HPP_ENABLE_EXCEPTIONS
 #define CL_HPP_TARGET_OPENCL_VERSION 120
 #define CL_HPP_MINIMUM_OPENCL_VERSION 120
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
@@ -20,7 +21,7 @@ cl::NDRange to_range(const Extent& extent);
 
 /// An open device.
 struct Queue {
-    Queue(Device described, const cl::Device& opened);
+    Queue(Device described, cl::Device opened);
 
     Device description;
     cl::Device device;
@@ -29,11 +30,24 @@ struct Queue {
 
     bool is_cpu() const { return description.type == DeviceType::cpu; }
 
-    /// Host memory for data on its way to the device. It is used again, as touching new pages takes longer than filling
-    /// them.
+    /// One of the product's own kernels, in `support.cl`.
+    cl::Kernel& support_kernel(const std::string& name);
+
+    /// Queues one that strides through so many items.
+    template <class... Arguments>
+    void launch_support(const std::string& name, i64 items, const Arguments&... arguments) {
+        cl::Kernel& kernel = support_kernel(name);
+        cl_uint index = 0;
+        (kernel.setArg(index++, arguments), ...);
+        commands.enqueueNDRangeKernel(kernel, cl::NullRange, std::min<i64>(round_up(items, 1024), 1 << 22));
+    }
+
+    /// Host memory for data on its way to or from the device. It is used again, as touching new pages takes longer than
+    /// filling them.
     std::span<std::byte> staging(i64 bytes);
 
 private:
+    std::map<std::string, cl::Kernel> support_kernels_;
     std::unique_ptr<std::byte[]> staging_;  // NOLINT(*-avoid-c-arrays): a vector would be zeroed first
     i64 staging_bytes_ = 0;
 };

@@ -94,6 +94,12 @@ void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool
         commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
         return;
     }
+    // By far the commonest data, so a GPU makes it itself.
+    if (const auto stream = unit_random_stream(contents); stream && is_worth_a_kernel()) {
+        queue_->launch_support("fill_unit_random", contents.count, whole_, cl_ulong{guard_bytes / sizeof(float)},
+                               static_cast<cl_ulong>(contents.count), cl_ulong{*stream});
+        return;
+    }
 
     const i64 size = contents.layout.size;
     const i64 step = ceil_div(part_bytes, size);

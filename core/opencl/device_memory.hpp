@@ -13,6 +13,9 @@ namespace wgx {
 /// The host works on large buffers a part at a time, so that it never holds another copy of one.
 inline constexpr i64 part_bytes = 32 << 20;
 
+/// Below this, a transfer costs less than building and launching a kernel of our own.
+inline constexpr i64 bytes_worth_a_kernel = 256 << 10;
+
 enum class Guards : std::uint8_t { with, without };
 
 /// A device allocation with a guard band on each side of its contents, to catch stray writes.
@@ -36,6 +39,8 @@ public:
 
     /// Lets a buffer that is kept in a file leave the host's memory, once the queue is done with it.
     void release() const;
+
+    bool is_worth_a_kernel() const { return !queue_->is_cpu() && content_bytes_ >= bytes_worth_a_kernel; }
 
     const cl::Buffer& whole() const { return whole_; }
     i64 whole_bytes() const { return round_up(content_bytes_, 16) + 2 * guard_bytes; }

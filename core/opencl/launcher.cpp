@@ -263,7 +263,7 @@ BufferBytes Launcher::answer(const ReadBack& request) {
 }
 
 DriverChoice Launcher::answer(const FindDriverChoice& request) {
-    cl::Kernel& probe = programs_.support_kernel("record_local_size");
+    cl::Kernel& probe = queue_.support_kernel("record_local_size");
     if (std::cmp_not_equal(probe.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.device),
                            request.max_work_group_size))
         return {};

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "core/opencl/output_checker.hpp"
+#include "core/opencl/programs.hpp"
 
 namespace wgx {
 
@@ -10,10 +11,7 @@ namespace wgx {
 class Launcher {
 public:
     Launcher(const Device& description, const cl::Device& device, Server& server)
-        : server_(server),
-          queue_(description, device),
-          programs_(queue_, server),
-          checker_(queue_, programs_, server) {}
+        : server_(server), queue_(description, device), programs_(queue_, server), checker_(queue_, server) {}
 
     int device_index() const { return queue_.description.index; }
 

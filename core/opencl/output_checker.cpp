@@ -8,9 +8,6 @@
 namespace wgx {
 namespace {
 
-/// Below this, reading back costs less than building and launching a comparison.
-constexpr i64 bytes_worth_a_kernel = 256 << 10;
-
 using Bytespan = std::span<const std::byte>;
 
 /// Whether `holds(offset, part of a, part of b)` for every part up to `end`, each of whole elements.
@@ -53,28 +50,19 @@ Fingerprint fingerprint_of(const GuardedBuffer& buffer, const Layout& layout, st
     return printer.finish(tolerance);
 }
 
-bool compares_on_device(const GuardedBuffer& buffer) {
-    return !buffer.queue().is_cpu() && buffer.content_bytes() >= bytes_worth_a_kernel;
-}
-
 }  // namespace
 
 void OutputChecker::enqueue_comparison(const GuardedBuffer& a, const GuardedBuffer& b) {
     if (end_() == nullptr) end_ = cl::Buffer(queue_.context, CL_MEM_READ_WRITE, sizeof(cl_uint));
     if (std::exchange(is_end_set_, false)) queue_.commands.enqueueFillBuffer(end_, cl_uint{0}, 0, sizeof(cl_uint));
     const i64 vectors = a.whole_bytes() / 16;
-    cl::Kernel& kernel = programs_.support_kernel("find_last_difference");
-    kernel.setArg(0, a.whole());
-    kernel.setArg(1, b.whole());
-    kernel.setArg(2, static_cast<cl_ulong>(vectors));
-    kernel.setArg(3, end_);
-    queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, std::min<i64>(round_up(vectors, 1024), 1 << 22));
+    queue_.launch_support("find_last_difference", vectors, a.whole(), b.whole(), static_cast<cl_ulong>(vectors), end_);
 }
 
 i64 OutputChecker::differing_bytes(const GuardedBuffer& a, const GuardedBuffer& b) {
     constexpr i64 block_bytes = 16 << 10;
     i64 end = 0;
-    if (!compares_on_device(a)) {
+    if (!a.is_worth_a_kernel()) {
         all_parts(a, b, a.content_bytes(), 1, [&](i64 offset, Bytespan x, Bytespan y) {
             if (const i64 within = end_of_differences(x, y, block_bytes); within > 0) end = offset + within;
             return true;
@@ -159,7 +147,7 @@ void OutputChecker::compare(const OutputRule& rule, const Layout& layout, Argume
 
 /// The usual outcome, which the device can show in one step, as its comparison takes in the guards too.
 bool OutputChecker::is_plainly_right(const OutputRule& rule, const GuardedBuffer& outcome) {
-    if (rule.expected || rule.comparisons != std::vector{Comparison::elements} || !compares_on_device(outcome))
+    if (rule.expected || rule.comparisons != std::vector{Comparison::elements} || !outcome.is_worth_a_kernel())
         return false;
     const GuardedBuffer& reference = references_.at(rule.buffer).buffer;
     return reference.content_bytes() == outcome.content_bytes() && differing_bytes(reference, outcome) == 0;

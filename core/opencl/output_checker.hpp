@@ -1,15 +1,14 @@
 #pragma once
 
 #include "core/opencl/device_memory.hpp"
-#include "core/opencl/programs.hpp"
+#include "core/protocol/server.hpp"
 
 namespace wgx {
 
 /// Keeps the reference launch's outputs, and compares later launches' with them.
 class OutputChecker {
 public:
-    OutputChecker(Queue& queue, Programs& programs, Server& server)
-        : queue_(queue), programs_(programs), server_(server) {}
+    OutputChecker(Queue& queue, Server& server) : queue_(queue), server_(server) {}
 
     bool lacks_reference_for(const Check& request) const;
 
@@ -41,7 +40,6 @@ private:
     i64 used_bytes(const Layout& layout, const GuardedBuffer& before, const GuardedBuffer& after);
 
     Queue& queue_;
-    Programs& programs_;
     Server& server_;
     std::map<std::string, Reference> references_;
     cl::Buffer end_;

@@ -9,7 +9,6 @@
 #include "core/base/text.hpp"
 #include "core/device/compiler_report.hpp"
 #include "core/opencl/builders.hpp"
-#include "embedded/support_cl.hpp"
 
 namespace wgx {
 namespace {
@@ -172,12 +171,6 @@ cl::Kernel& Programs::kernel(const Program& program, const std::string& name) {
     auto& kernels = entry(program).kernels;
     if (!kernels.contains(name)) throw Error(fmt::format("this build has no kernel {}", name));
     return kernels[name];
-}
-
-cl::Kernel& Programs::support_kernel(const std::string& name) {
-    if (!support_) support_ = compile(std::string(embedded::support_cl), "");
-    if (!support_->built.succeeded) throw Error("the driver cannot build a trivial kernel: " + support_->built.log);
-    return support_->kernels.at(name);
 }
 
 }  // namespace wgx

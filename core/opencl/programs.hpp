@@ -17,9 +17,6 @@ public:
     Prepared prepare(const Prepare& request);
     Prepared specialise(const Specialise& request);
 
-    /// One of the product's own kernels, in `support.cl`.
-    cl::Kernel& support_kernel(const std::string& name);
-
 private:
     struct Entry {
         Built built;
@@ -37,7 +34,6 @@ private:
     BlobId source_id_ = 0;
     std::string source_;
     std::map<Program, Entry> entries_;
-    std::optional<Entry> support_;
     /// Of the latest build of this source.
     double build_seconds_ = 0;
 };

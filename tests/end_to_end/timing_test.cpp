@@ -13,6 +13,16 @@ uint spin(uint value, int rounds) {
 }
 )";
 
+KernelResults sweep_as_gpu(const std::string& file, const std::string& flags) {
+    std::vector<std::string> command{
+        "env", std::string("LD_PRELOAD=") + WGX_PRETEND_GPU, wgx_path(), "sweep", file, "--json", "-"};
+    std::ranges::copy(split_words(flags), std::back_inserter(command));
+    const Outcome outcome = run_program(command);
+    const Report report = parse_report(outcome.output, outcome.errors);
+    EXPECT_EQ(report.device.type, DeviceType::gpu);
+    return report.kernels.at(0);
+}
+
 TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
     const Scratch scratch;
     const std::string file = scratch.write(
@@ -130,16 +140,19 @@ TEST(Timing, ComparingOnTheDeviceMissesNothing) {
             if (size == 48 && i == 70001) out[get_global_size(0)] = 0;
             if (size == 24 && i == 70001) out[-1] = 0;
         })");
-    const Outcome outcome =
-        run_program({"env", std::string("LD_PRELOAD=") + WGX_PRETEND_GPU, wgx_path(), "sweep", file, "--global",
-                     "196608", "--local", "64,32,128,96,48,24", "--arg", "out=zeros(196608)", "--json", "-"});
-    const Report report = parse_report(outcome.output, outcome.errors);
-    ASSERT_EQ(report.device.type, DeviceType::gpu);
-    const KernelResults& kernel = report.kernels.at(0);
+    const KernelResults kernel =
+        sweep_as_gpu(file, "--global 196608 --local 64,32,128,96,48,24 --arg out=zeros(196608)");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "32", "128"));
     EXPECT_THAT(status_of(kernel, "96"), HasSubstr("out[70001] is 2, not 1"));
     EXPECT_THAT(status_of(kernel, "48"), HasSubstr("writes 4 bytes past the end of out"));
     EXPECT_THAT(status_of(kernel, "24"), HasSubstr("writes 4 bytes before the start of out"));
+}
+
+TEST(Timing, TheDeviceDrawsTheSameDataAsTheHost) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", "kernel void k(global float* a) { a[get_global_id(0)] *= 2; }");
+    const std::string flags = "--global 1024 --local 64 --seed 5 --arg a=random(5000001)";
+    EXPECT_EQ(sweep_as_gpu(file, flags).outputs.at("a").hash, sweep(file, flags).outputs.at("a").hash);
 }
 
 TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {

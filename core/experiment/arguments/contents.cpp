@@ -33,6 +33,10 @@ double unit_random(u64 stream, i64 index, Scalar scalar) {
     return scalar == Scalar::half ? static_cast<double>(bits >> 42) * 0x1p-11 : static_cast<double>(bits) * 0x1p-53;
 }
 
+u64 stream_at(const Contents& contents, i64 offset) {
+    return scramble(contents.seed + static_cast<u64>(offset));
+}
+
 void generate_series(const Contents& contents, const Series& series, i64 first, std::span<std::byte> out) {
     const Member& member = contents.layout.members.at(series.member);
     const Scalar scalar = member.scalar;
@@ -41,7 +45,7 @@ void generate_series(const Contents& contents, const Series& series, i64 first, 
     const float highest_float = std::nextafter(static_cast<float>(series.high), -INFINITY);
     for (i64 component = 0; component < member.count; ++component) {
         const i64 offset = member.offset_of(component);
-        const u64 stream = scramble(contents.seed + static_cast<u64>(offset));
+        const u64 stream = stream_at(contents, offset);
         if (series.random && scalar == Scalar::float32) {
             // By far the commonest data, so it avoids the general conversion.
             for_each_element(contents, first, out, [=](i64 index, std::byte* element) {
@@ -75,6 +79,17 @@ void generate(const Contents& contents, const BlobSource& blobs, i64 first, std:
                          [&](i64, std::byte* element) { std::memcpy(element, contents.element.data(), size); });
     }
     for (const Series& series : contents.series) generate_series(contents, series, first, out);
+}
+
+std::optional<u64> unit_random_stream(const Contents& contents) {
+    if (contents.data != 0 || contents.transposed_rows != 0 || contents.layout.size != sizeof(float) ||
+        contents.series.size() != 1)
+        return std::nullopt;
+    const Series& series = contents.series[0];
+    if (contents.layout.members.at(series.member).scalar != Scalar::float32 || !series.random || series.low != 0 ||
+        series.high != 1)
+        return std::nullopt;
+    return stream_at(contents, 0);
 }
 
 void generate_in_parallel(const Contents& contents, const BlobSource& blobs, i64 first, std::span<std::byte> out) {

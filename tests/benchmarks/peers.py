@@ -13,7 +13,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 
@@ -108,21 +108,31 @@ def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> 
         print_row(workload.kernel, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
 
 
-def measure_winners(tools: Tools, workloads: list[Workload], runs: int, truth_seconds: float) -> None:
+def long_measurement(tools: Tools, workload: Workload, cache: str, seconds: float) -> tuple[dict[str, float], int]:
+    """Each size's median, and the launches behind it."""
+    rounds = max(3, round(seconds / figures_of(tools.run(PLAIN, workload, cache))["seconds"]))
+    return figures_of(tools.run(PLAIN, workload, cache, rounds)), 7 * rounds
+
+
+def measure_winners(tools: Tools, workloads: list[Workload], runs: int, truth_seconds: float, is_cpu: bool) -> None:
     print_heading("Winner's true time over the best", "Within 2%", "Median", "Worst", "Winners", "Launches a size")
     for workload in workloads:
         with tempfile.TemporaryDirectory() as cache:
             for name in ("wgx", PLAIN):
                 tools.run(name, workload, cache)
-            rounds = max(3, round(truth_seconds / figures_of(tools.run(PLAIN, workload, cache))["seconds"]))
-            true_times = figures_of(tools.run(PLAIN, workload, cache, rounds))
+            true_times, launches = long_measurement(tools, workload, cache, truth_seconds)
             reports = [json.loads(tools.run("wgx", workload, cache).output) for _ in range(runs)]
-        winners = [size_text(report["kernels"][0]["best"]["local"]) for report in reports]
-        best = min(true_times[size_text(size)] for size in workload.sizes)
+            winners = [size_text(report["kernels"][0]["best"]["local"]) for report in reports]
+            sizes = sorted(workload.sizes, key=lambda size: true_times[size_text(size)])
+            if is_cpu:
+                # The least of many noisy medians is too low, so the leaders and the winners are measured afresh.
+                sizes = [size for place, size in enumerate(sizes) if place < 8 or size_text(size) in winners]
+                true_times, launches = long_measurement(tools, replace(workload, sizes=sizes), cache, 2 * truth_seconds)
+        best = min(true_times[size_text(size)] for size in sizes)
         losses = [true_times[winner] / best - 1 for winner in winners]
         named = ", ".join(f"{size} ({count})" for size, count in Counter(winners).most_common())
         print_row(workload.kernel, f"{sum(loss <= 0.02 for loss in losses)} of {runs}", f"{median(losses):.1%}",
-                  f"{max(losses):.1%}", named, str(7 * rounds))
+                  f"{max(losses):.1%}", named, str(launches))
 
 
 def main() -> None:
@@ -147,7 +157,7 @@ def main() -> None:
     if options.cold and long:
         compare_long_kernels(tools, long, options.warm)
     if options.winners:
-        measure_winners(tools, short + long, options.winners, options.truth)
+        measure_winners(tools, short + long, options.winners, options.truth, device["type"] == "cpu")
 
 
 if __name__ == "__main__":

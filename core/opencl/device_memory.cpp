@@ -70,7 +70,6 @@ void copy_bytes(const Queue& queue, const cl::Buffer& source, i64 source_start, 
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
     : queue_(&queue),
       content_bytes_(content_bytes),
-      use_(use),
       mapped_(use == Use::blank || (use == Use::copy && queue.is_cpu() && content_bytes > part_bytes)
                   ? std::make_unique<MappedMemory>(
                         whole_bytes(), use == Use::blank ? MappedMemory::Backing::none : MappedMemory::Backing::file)
@@ -79,7 +78,7 @@ GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
              mapped_ ? mapped_->data() : nullptr) {}
 
 void GuardedBuffer::release() const {
-    if (!mapped_ || use_ != Use::copy) return;
+    if (!mapped_) return;
     clFinish(queue_->commands());
     mapped_->release();
 }

@@ -50,7 +50,6 @@ public:
 private:
     Queue* queue_;
     i64 content_bytes_;
-    Use use_;
     std::unique_ptr<MappedMemory> mapped_;
     cl::Buffer whole_;
 };

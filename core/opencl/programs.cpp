@@ -163,6 +163,8 @@ Prepared Programs::prepare(const Prepare& request) {
 }
 
 Prepared Programs::specialise(const Specialise& request) {
+    // A worker that has just been restarted does not have the source yet.
+    entry(request.launches.at(0).program);
     specialise_elsewhere(queue_.description, source_, request);
     return {};
 }

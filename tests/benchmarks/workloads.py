@@ -79,7 +79,8 @@ WORKLOADS = [
     Workload("swap_axes", (128, 128, 128), BOXES, {"in": f"r:{128**3}", "out": f"z:{128**3}", "side": "i:128"}),
     Workload("tiled_columns", (1024, 1024), [shape for shape in SHAPES if 64 <= prod(shape) <= 256],
              {"in": f"r:{1024**2}", "out": f"z:{1024**2}", "width": "i:1024", "height": "i:1024"}, has_macros=True),
-    Workload("total_variation", (N // 16,), [(size,) for size in POWERS], {"values": f"r:{N}", "partial": f"z:{N // 16}", "count": f"i:{N}"}),
+    Workload("total_variation", (N // 16,), [(size,) for size in POWERS],
+             {"values": f"r:{N}", "partial": f"z:{N // 16}", "count": f"i:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.
 LONG_WORKLOADS = [rms("rms_row"), rms("rms_column")]

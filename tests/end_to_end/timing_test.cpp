@@ -13,12 +13,16 @@ uint spin(uint value, int rounds) {
 }
 )";
 
-KernelResults sweep_as_gpu(const std::string& file, const std::string& flags) {
-    std::vector<std::string> command{
-        "env", std::string("LD_PRELOAD=") + WGX_PRETEND_GPU, wgx_path(), "sweep", file, "--json", "-"};
+Report sweep_with_variables(std::vector<std::string> command, const std::string& file, const std::string& flags) {
+    command.insert(command.begin(), "env");
+    command.insert(command.end(), {wgx_path(), "sweep", file, "--json", "-"});
     std::ranges::copy(split_words(flags), std::back_inserter(command));
     const Outcome outcome = run_program(command);
-    const Report report = parse_report(outcome.output, outcome.errors);
+    return parse_report(outcome.output, outcome.errors);
+}
+
+KernelResults sweep_as_gpu(const std::string& file, const std::string& flags) {
+    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file, flags);
     EXPECT_EQ(report.device.type, DeviceType::gpu);
     return report.kernels.at(0);
 }
@@ -29,10 +33,9 @@ TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
         "k.cl", std::string(spin) +
                     "kernel void k(global uint* out) { out[get_global_id(0)] = spin(get_global_id(0), 8000); }");
     const auto sweep_with = [&](const std::string& fault) {
-        const Outcome outcome =
-            run_program({"env", std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=" + fault, wgx_path(), "sweep",
-                         file, "--device", "cpu", "--global", "4096", "--local", "32,64,128", "--json", "-"});
-        return parse_report(outcome.output, outcome.errors).kernels.at(0);
+        return sweep_with_variables({std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=" + fault}, file,
+                                    "--device cpu --global 4096 --local 32,64,128")
+            .kernels.at(0);
     };
     const KernelResults sound = sweep_with("once");
     EXPECT_EQ(advice_text(sound.findings, "timer"), "");
@@ -212,10 +215,9 @@ TEST(Timing, CompilingAheadOnBlankBuffersChangesNoResult) {
             out[get_global_id(0)] = 1;
         }
         kernel void strays(volatile global const int* in, global int* out) { out[get_global_id(0) + (1L << 40) * (in[0] - 1)] = 1; })");
-    const Outcome outcome = run_program({"env", "POCL_CACHE_DIR=" + scratch.path("cache"), wgx_path(), "sweep", file,
-                                         "--device", "cpu", "--global", "1024", "--local", "4,8,16,32,64", "--arg",
-                                         "in=fill(1,1)", "--arg", "out=zeros(1024)", "--json", "-"});
-    const Report report = parse_report(outcome.output, outcome.errors);
+    const Report report = sweep_with_variables(
+        {"POCL_CACHE_DIR=" + scratch.path("cache")}, file,
+        "--device cpu --global 1024 --local 4,8,16,32,64 --arg in=fill(1,1) --arg out=zeros(1024)");
     ASSERT_EQ(report.kernels.size(), 2);
     for (const KernelResults& kernel : report.kernels) EXPECT_EQ(sizes_with(kernel, Status::ok).size(), 5);
 }

@@ -139,8 +139,7 @@ TEST_F(Verification, BothRmsFormsMatchTheHost) {
     }
 }
 
-TEST(Folds, FollowAnOutputsTypeWhenAParameterChangesIt) {
-    const Scratch scratch;
+TEST_F(Verification, FoldsFollowAnOutputsTypeWhenAParameterChangesIt) {
     const std::string file = scratch.write("k.cl", R"(
         #if V == 1
         typedef float T;

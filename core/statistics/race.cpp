@@ -14,7 +14,7 @@ namespace {
 constexpr double turn_ns = 100e3;
 constexpr int longest_turn = 6;
 constexpr std::size_t finalists_by_time = 3;
-constexpr std::size_t most_finalists = 6;
+constexpr std::size_t most_finalists = 4;
 /// In standard errors.
 constexpr double certainty = 2.5;
 
@@ -31,17 +31,17 @@ public:
 
     RaceOutcome run() {
         look_again();
-        run_heats();
-        const StopReason reason = run_final();
+        const StopReason reason = run_final(run_heats());
         const std::optional<double> drift = find_drift();
         if (!drift || is_out_of_time()) return {reason, drift};
 
+        // A time from before the drift would pass for a good launch after it.
         for (Entrant& entrant : entrants_)
             if (entrant.first_ns)
-                entrant = {entrant.estimate(), entrant.preference, entrant.is_baseline, entrant.is_compared};
+                entrant = {entrant.estimate() * (entrant.is_finalist ? 1 : 1 + *drift), entrant.preference,
+                           entrant.is_baseline, entrant.is_compared};
         run_round(within(std::exp(2 * std::abs(*drift)) * 1.1));
-        run_heats();
-        return {run_final(), drift};
+        return {run_final(run_heats()), drift};
     }
 
 private:
@@ -50,12 +50,12 @@ private:
 
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
-        // The jitter of a very short launch is no sign of a busy device.
+        constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
-        const bool is_noisy = settings_.conditions.shares_cores ||
-                              (!order.empty() && now.noise() > std::max(0.03, 2e3 / entrants_[order[0]].estimate()));
-        const double usual = std::max(is_noisy ? 120e6 : 15e6, first_pass_ns_ / 4);
+        const bool is_busy = !order.empty() && now.noise() * entrants_[order[0]].estimate() > launch_jitter_ns;
+        const double usual = std::max({settings_.conditions.shares_cores ? 40e6 : 15e6, first_pass_ns_ / 8,
+                                       is_busy ? std::min(400e6, 800e6 * now.noise()) : 0});
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
 
@@ -99,23 +99,32 @@ private:
         if (spent_ns_ < effort_ns()) run_round(scouts);
 
         // The largest is left out: it is usually that of the very first launch, which loads the kernel.
-        std::vector<double> excesses{0, 0};
-        for (const std::size_t i : scouts)
-            if (entrants_[i].first_ns) excesses.push_back(*entrants_[i].first_ns / entrants_[i].estimate() - 1);
-        std::ranges::sort(excesses, std::greater());
+        std::vector<double> changes{0, 0};
+        for (const std::size_t i : scouts) {
+            const Entrant& scout = entrants_[i];
+            if (scout.samples.empty()) continue;
+            const double later_ns = scout.samples.size() > 2 ? scout.estimate() : std::ranges::min(scout.samples);
+            changes.push_back(std::max(*scout.first_ns / later_ns, later_ns / *scout.first_ns) - 1);
+        }
+        std::ranges::sort(changes, std::greater());
         const bool may_stall = settings_.conditions.shares_cores;
-        const double margin = std::clamp(1.01 + 10 * excesses[1], may_stall ? 1.5 : 1, widest);
+        const double margin = std::clamp(1.01 + 10 * changes[1], may_stall ? 1.5 : 1, widest);
         Indices doubtful = within(margin, may_stall ? settings_.conditions.lone_overhead_ns() : 0);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
         // A CPU's margin is always wide. Where no scout began far out, the back of it is unlikely to hide a winner.
         constexpr double far_out = 0.15;
-        run_round(may_stall && excesses[1] < far_out ? affordable(doubtful, effort_ns()) : doubtful);
+        run_round(may_stall && changes[1] < far_out ? affordable(doubtful, effort_ns() / 2) : doubtful);
     }
 
     void sample_all_if_thorough() {
         constexpr std::size_t enough_for_an_interval = 7;
         for (std::size_t round = 0; settings_.thorough && round < enough_for_an_interval; ++round)
             run_round(ranking().fastest_first());
+    }
+
+    /// A CPU's stalls are far commoner than its usual noise suggests, so one sample there proves little.
+    double allowance_for_a_stall(std::size_t i) const {
+        return settings_.conditions.shares_cores && entrants_[i].samples.size() < 2 ? 0.3 : 0;
     }
 
     /// The leader, and those that might yet beat it, or be chosen over it, with more samples.
@@ -127,33 +136,42 @@ private:
         const std::size_t choice = now.choice_of(order);
         const double indifference = settings_.conditions.indifference();
         std::erase_if(order, [&](std::size_t i) {
-            const double at_best = now.gap(i, leader) - certainty * now.error(i, leader);
+            const double at_best = now.gap(i, leader) - certainty * now.error(i, leader) - allowance_for_a_stall(i);
             const bool is_preferred = entrants_[i].preference <= entrants_[choice].preference;
             return i != leader && at_best > (is_preferred ? indifference : -indifference / 2);
         });
         return order;
     }
 
-    void run_heats() {
+    /// Returns the field of the last round.
+    Indices run_heats() {
         sample_all_if_thorough();
-        const double end_ns = spent_ns_ + effort_ns();
+        const double start_ns = spent_ns_;
         std::size_t places = entrants_.size();
-        for (int round = 0; spent_ns_ < end_ns && !is_out_of_time(); ++round) {
+        Indices last_field;
+        for (int round = 0; !is_out_of_time(); ++round) {
+            const double left_ns = start_ns + effort_ns() - spent_ns_;
             Indices field = contenders();
             // Where noise hides the order, the slower part is dropped each round so that the rest get more samples.
             if (round >= (settings_.thorough ? 20 : 2)) places = std::min(places, field.size()) * 4 / 5;
             field.resize(std::min(field.size(), places));
-            if (field.size() <= finalists_by_time) return;
-            run_round(affordable(field, end_ns - spent_ns_));
+            if (left_ns <= 0 || field.size() <= finalists_by_time) break;
+            last_field = affordable(field, left_ns);
+            run_round(last_field);
         }
+        return last_field;
     }
 
-    Indices choose_finalists() const {
+    Indices choose_finalists(const Indices& last_field) const {
         const Ranking now = ranking();
         const auto is_near = [&](std::size_t i, std::size_t leader, double width) {
             return now.gap(i, leader) <= width + 3 * now.error(i, leader);
         };
-        const Indices order = now.fastest_first(std::not_fn(&Entrant::is_baseline));
+        Indices sizes = now.fastest_first(std::not_fn(&Entrant::is_baseline));
+        // One that left the heats early may lead merely by having missed a slow spell.
+        Indices order = sizes;
+        std::erase_if(order, [&](std::size_t i) { return std::ranges::count(last_field, i) == 0; });
+        if (order.empty()) order = sizes;
         // Long launches on a quiet device are known so well that those behind the leader cannot catch it.
         const bool is_dear = !order.empty() && !settings_.conditions.shares_cores && !settings_.thorough &&
                              entrants_[order[0]].estimate() > 5 * turn_ns && entrants_[order[0]].samples.size() > 1;
@@ -164,9 +182,8 @@ private:
         if (!order.empty()) {
             const std::size_t choice = now.choice_of(order);
             add_once(finalists, choice);
-            Indices preferred = order;
-            std::ranges::stable_sort(preferred, {}, [&](std::size_t i) { return entrants_[i].preference; });
-            for (const std::size_t i : preferred)
+            std::ranges::stable_sort(sizes, {}, [&](std::size_t i) { return entrants_[i].preference; });
+            for (const std::size_t i : sizes)
                 if (finalists.size() < most_finalists && entrants_[i].preference < entrants_[choice].preference &&
                     is_near(i, order[0], now.slack(order[0]) + width))
                     add_once(finalists, i);
@@ -177,16 +194,15 @@ private:
         return finalists;
     }
 
-    StopReason run_final() {
+    StopReason run_final(const Indices& last_field) {
         for (int round = 0; round < 2; ++round)
             run_round(ranking().fastest_first(
                 [](const Entrant& each) { return each.is_compared && each.samples.size() < 2; }));
-        const Indices finalists = choose_finalists();
+        const Indices finalists = choose_finalists(last_field);
         before_final_.clear();
         for (const std::size_t i : finalists) before_final_[i] = entrants_[i];
 
         const double start_ns = spent_ns_;
-        const double effort = effort_ns();
         constexpr double patience_ns = 5e9;
         for (int round = 1; !is_out_of_time(); ++round) {
             run_round(finalists, true);
@@ -195,7 +211,7 @@ private:
             if (round < (settings_.thorough ? 20 : 3)) continue;
             const bool has_intervals = median_interval(entrants_[order[0]].samples).has_value();
             if (const auto reason = has_intervals ? reason_to_stop(order) : std::nullopt) return *reason;
-            if (spent_ns_ - start_ns > (has_intervals ? effort : patience_ns)) break;
+            if (spent_ns_ - start_ns > (has_intervals ? effort_ns() : patience_ns)) break;
         }
         return StopReason::budget;
     }
@@ -223,7 +239,7 @@ private:
         std::size_t samples = 0;
         for (const auto& [i, before] : before_final_) {
             if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
-            changes.push_back(std::log(entrants_[i].estimate() / before.estimate()));
+            changes.push_back(std::log(median(entrants_[i].samples) / before.estimate()));
             samples += before.samples.size();
         }
         if (changes.empty()) return std::nullopt;

@@ -9,7 +9,7 @@
 namespace wgx {
 
 double Entrant::estimate() const {
-    if (samples.size() > 2) return std::max(1.0, median(samples));
+    if (samples.size() > 2) return std::max(1.0, trimmed_mean(samples));
     double least = is_finalist ? samples.at(0) : first_ns.value_or(0);
     for (const double sample : samples) least = std::min(least, sample);
     return std::max(1.0, least);
@@ -44,8 +44,8 @@ Indices Ranking::fastest_first(const std::function<bool(const Entrant&)>& keep) 
 
 double Ranking::error(std::size_t a, std::size_t b) const {
     const auto share = [&](std::size_t i) { return ratio(1, std::max<i64>(1, std::ssize(entrants_[i].samples))); };
-    constexpr double median_over_mean = 1.25;
-    return median_over_mean * noise_ * std::sqrt(share(a) + share(b));
+    constexpr double allowance_for_tails = 1.25;
+    return allowance_for_tails * noise_ * std::sqrt(share(a) + share(b));
 }
 
 double Ranking::gap(std::size_t a, std::size_t b) const {
@@ -53,8 +53,7 @@ double Ranking::gap(std::size_t a, std::size_t b) const {
 }
 
 double Ranking::slack(std::size_t leader) const {
-    const double least = conditions_.indifference();
-    return std::max(std::clamp(1.5 * error(leader, leader), least, 2 * least), tick_ns_ / estimates_[leader]);
+    return std::max(conditions_.indifference(), tick_ns_ / estimates_[leader]);
 }
 
 std::size_t Ranking::choice_of(const Indices& order) const {

@@ -22,7 +22,8 @@ struct Entrant {
     /// Its samples were taken afresh after the finalists were chosen, so they owe nothing to luck.
     bool is_finalist = false;
 
-    /// Noise only ever adds time, so with too few samples for a median the least is the better guess.
+    /// A trimmed mean: a slow spell raises it alike for all that shared the spell, where a median may jump for one
+    /// and not the next. Noise only ever adds time, so with two samples or fewer the least is the better guess.
     double estimate() const;
 };
 
@@ -53,7 +54,7 @@ public:
 
     /// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
     double noise() const { return noise_; }
-    /// The relative standard error of the ratio of two entrants' medians.
+    /// The relative standard error of the ratio of two entrants' estimates.
     double error(std::size_t a, std::size_t b) const;
     /// How much longer `a` takes than `b`, as a logarithm.
     double gap(std::size_t a, std::size_t b) const;

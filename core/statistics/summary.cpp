@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <numeric>
 
 namespace wgx {
 
@@ -10,6 +11,15 @@ double median(std::vector<double> samples) {
     const auto upper = samples.begin() + std::ssize(samples) / 2;
     std::ranges::nth_element(samples, upper);
     return samples.size() % 2 == 1 ? *upper : (*std::max_element(samples.begin(), upper) + *upper) / 2;
+}
+
+double trimmed_mean(std::vector<double> samples) {
+    const std::ptrdiff_t fifth = std::ssize(samples) / 5;
+    const auto first = samples.begin() + fifth;
+    const auto last = samples.end() - std::max<std::ptrdiff_t>(1, fifth);
+    std::ranges::nth_element(samples, last);
+    std::nth_element(samples.begin(), first, last);
+    return std::reduce(first, last) / static_cast<double>(last - first);
 }
 
 std::optional<Interval> median_interval(std::vector<double> samples) {

@@ -71,6 +71,11 @@ TEST(Summary, IntervalsCoverAtTheirStatedRate) {
     EXPECT_FALSE(median_interval({1, 2, 3, 4, 5}));
 }
 
+TEST(Summary, ATrimmedMeanIgnoresAStall) {
+    EXPECT_EQ(trimmed_mean({4, 90, 2}), 3);
+    EXPECT_EQ(trimmed_mean({90, 4, 1, 5, 70, 6, 0, 7, 8, 9}), 6.5);
+}
+
 TEST(Race, TheWinnersIntervalCoversDespiteSelectionAndStopping) {
     for (const double slope : {0.0, 0.003, 0.05}) {
         const std::vector<double> true_ns = valley(1e5, slope);
@@ -145,6 +150,26 @@ TEST(Race, SizesTimedWhileTheClocksRoseAreTimedAgain) {
     EXPECT_EQ(races_where(
                   true_ns, 0.002, [](const auto& race) { return race.result.winner == 3; }, {}, warming),
               200);
+}
+
+TEST(Race, ASlowSpellDoesNotChooseTheWinner) {
+    const std::vector<double> true_ns = valley(1e6, 0.03);
+    const auto is_near = [&](const SyntheticRace& race) { return true_ns[*race.result.winner] < 1.07e6; };
+    for (const double start_ns : {30e6, 60e6, 90e6, 120e6, 150e6, 180e6}) {
+        const auto spell = [&](double spent_ns) { return spent_ns > start_ns && spent_ns < start_ns + 1e8 ? 1.6 : 1; };
+        EXPECT_GE(races_where(true_ns, 0.05, is_near, {.shares_cores = true}, spell), 180) << start_ns;
+    }
+}
+
+TEST(Race, NoiseDoesNotExcuseAUsualSizeThatIsSlower) {
+    std::vector<Entrant> entrants{{1e4, 0}, {1e4, 1}};
+    for (const double factor : {0.9, 0.95, 1.0, 1.0, 1.05, 1.1}) {
+        entrants[0].samples.push_back(1.018e4 * factor);
+        entrants[1].samples.push_back(1e4 * factor);
+    }
+    const Standings result = standings(entrants, {});
+    EXPECT_EQ(result.winner, 1);
+    EXPECT_THAT(result.tied, ElementsAre(true, true));
 }
 
 TEST(Race, ReportsDriftOnlyWhenThereIsSome) {

@@ -33,13 +33,13 @@ struct Queue {
     /// One of the product's own kernels, in `support.cl`.
     cl::Kernel& support_kernel(const std::string& name);
 
-    /// Queues one that strides through so many items.
+    /// Queues one with at least so many work-items.
     template <class... Arguments>
     void launch_support(const std::string& name, i64 items, const Arguments&... arguments) {
         cl::Kernel& kernel = support_kernel(name);
         cl_uint index = 0;
         (kernel.setArg(index++, arguments), ...);
-        commands.enqueueNDRangeKernel(kernel, cl::NullRange, std::min<i64>(round_up(items, 1024), 1 << 22));
+        commands.enqueueNDRangeKernel(kernel, cl::NullRange, round_up(items, 1024));
     }
 
     /// Host memory for data on its way to or from the device. It is used again, as touching new pages takes longer than

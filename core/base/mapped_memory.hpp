@@ -19,7 +19,7 @@ public:
     ~MappedMemory();
 
     void* data() const { return bytes_.data(); }
-    /// Leaves the contents to the file, until they are next touched.
+    /// Leaves the contents to the file, which it must have, until they are next touched.
     void release() const;
 
 private:

@@ -16,6 +16,10 @@ void require_success(cl_int status, const char* call) {
     if (status != CL_SUCCESS) throw cl::Error(status, call);
 }
 
+bool is_zeros(const Contents& contents) {
+    return contents.element.empty() && contents.series.empty() && contents.data == 0;
+}
+
 std::array<std::size_t, 3> image_region(const ImageShape& shape) {
     return {static_cast<std::size_t>(shape.size[0]), static_cast<std::size_t>(shape.size[1]),
             static_cast<std::size_t>(shape.size[2])};
@@ -70,26 +74,31 @@ void copy_bytes(const Queue& queue, const cl::Buffer& source, i64 source_start, 
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
     : queue_(&queue),
       content_bytes_(content_bytes),
-      mapped_(use == Use::blank || (use == Use::copy && queue.is_cpu() && content_bytes > part_bytes)
+      is_in_a_file_(use == Use::copy && queue.is_cpu() && content_bytes > part_bytes),
+      mapped_(use == Use::blank || is_in_a_file_
                   ? std::make_unique<MappedMemory>(
-                        whole_bytes(), use == Use::blank ? MappedMemory::Backing::none : MappedMemory::Backing::file)
+                        whole_bytes(), is_in_a_file_ ? MappedMemory::Backing::file : MappedMemory::Backing::none)
                   : nullptr),
       whole_(queue.context, mapped_ ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, whole_bytes(),
              mapped_ ? mapped_->data() : nullptr) {}
 
 void GuardedBuffer::release() const {
-    if (!mapped_) return;
+    if (!is_in_a_file_) return;
     clFinish(queue_->commands());
     mapped_->release();
 }
 
+void GuardedBuffer::fill_guards(bool marked) {
+    const cl_uchar mark = marked ? guard_mark : 0;
+    const i64 end = guard_bytes + content_bytes_;
+    queue_->commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
+    queue_->commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
+}
+
 void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool marked_guards) {
     const cl::CommandQueue& commands = queue_->commands;
-    const cl_uchar mark = marked_guards ? guard_mark : 0;
-    const i64 end = guard_bytes + content_bytes_;
-    commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
-    commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
-    if (!queue_->is_cpu() && contents.element.empty() && contents.series.empty() && contents.data == 0) {
+    fill_guards(marked_guards);
+    if (!queue_->is_cpu() && is_zeros(contents)) {
         commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
         return;
     }
@@ -177,7 +186,12 @@ ArgumentMemory::ArgumentMemory(Queue& queue, const BoundArgument& argument, cons
             argument.is_blank ? GuardedBuffer::Use::blank : GuardedBuffer::Use::argument),
       plain_(std::move(plain)) {
     if (!argument.is_blank) live_.fill(argument.contents, blobs, argument.written);
-    if (argument.written) pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::copy).copy_from(live_);
+    if (argument.written && queue.is_cpu() && is_zeros(argument.contents)) {
+        // Untouched memory is one page of zeros over and over, so restoring from it spares the caches.
+        pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::blank).fill_guards(true);
+    } else if (argument.written) {
+        pristine_.emplace(queue, live_.content_bytes(), GuardedBuffer::Use::copy).copy_from(live_);
+    }
     if (argument.image) {
         handle_ = create_image(queue, *argument.image);
         load_image();

@@ -31,6 +31,7 @@ public:
 
     /// The guards of a buffer that the kernel only reads hold zeros, which are harmless as indices.
     void fill(const Contents& contents, const BlobSource& blobs, bool marked_guards);
+    void fill_guards(bool marked);
     void copy_from(const GuardedBuffer& other);
     void copy_contents_to(const cl::Buffer& plain) const;
 
@@ -50,6 +51,7 @@ public:
 private:
     Queue* queue_;
     i64 content_bytes_;
+    bool is_in_a_file_;
     std::unique_ptr<MappedMemory> mapped_;
     cl::Buffer whole_;
 };

@@ -51,8 +51,6 @@ public:
     /// Whether the worker may be asked about `device`.
     bool has_worker;
     bool will_launch = false;
-    /// The kernel being swept has behaved differently without guard zones, so its races keep them.
-    bool needs_guards = false;
 
 private:
     void note(const Timed& timed);

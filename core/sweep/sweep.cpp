@@ -27,6 +27,7 @@ public:
           listener_(listener),
           verifier_(setup, bench, trials_),
           pilot_(setup, bench),
+          timer_(trials_, entrants_, setup.experiment.timeout_seconds, bench),
           conditions_{static_cast<double>(bench.device.value().timer_resolution_ns),
                       bench.device.value().type == DeviceType::cpu},
           budget_seconds_(budget_seconds),
@@ -61,6 +62,7 @@ private:
             if (index) all.push_back(&trials_[*index]);
         std::ranges::move(screening_findings(all), std::back_inserter(results_.findings));
         results_.screening = screening_summary(all);
+        if (const auto& finding = timer_.why_guarded()) results_.findings.push_back(*finding);
         collect_rows();
         std::ranges::move(timing_findings(results_, bench_.device.value(), bench_.timer_fault()),
                           std::back_inserter(results_.findings));
@@ -227,15 +229,14 @@ private:
     void time_all() {
         const Sampler sample = [this](const std::vector<Turn>& turns) {
             ++rounds_;
-            return time_round(turns, trials_, entrants_, setup_.experiment.timeout_seconds, bench_,
-                              [this](const Trial& trial) { report("Timing", trial); });
+            return timer_.time(turns, [this](const Trial& trial) { report("Timing", trial); });
         };
         // A fault that depends on timing may not show in one launch, so the winner is checked once more.
         for (;;) {
             collect();
             entrants_ = current_field();
             const double seconds_left = std::max(budget_seconds_ - elapsed_.seconds(), 0.1 * budget_seconds_);
-            const bool had_guards = bench_.needs_guards;
+            const bool had_guards = timer_.why_guarded().has_value();
             const RaceOutcome outcome = run_race(
                 entrants_,
                 {conditions_, static_cast<u64>(setup_.experiment.seed), setup_.experiment.thorough, 1e9 * seconds_left},
@@ -246,9 +247,8 @@ private:
                 verifier_.check(trial, Verifier::Purpose::fingerprints);
                 collect();
                 if (trial.result.status != Status::ok) continue;
-                if (did_other_work(entrants_[*winner], trial.checked.value().time_ns(), conditions_))
-                    bench_.needs_guards = true;
-                if (bench_.needs_guards != had_guards) {
+                timer_.compare_with_check(*winner, conditions_);
+                if (timer_.why_guarded() && !had_guards) {
                     entrants_.clear();
                     continue;
                 }
@@ -269,8 +269,9 @@ private:
     std::vector<std::optional<std::size_t>> trial_of_row_;
     Verifier verifier_;
     Pilot pilot_;
-    Conditions conditions_;
     std::vector<Entrant> entrants_;
+    RoundTimer timer_;
+    Conditions conditions_;
     std::vector<Finding> findings_;
 
     Stopwatch elapsed_;
@@ -297,7 +298,6 @@ void sweep_kernel(const KernelSetup& setup, double budget_seconds, Bench& bench,
         .arguments = setup.arguments(),
         .cold_cache = setup.experiment.cold_cache};
     bench.use_cold_cache(setup.experiment.cold_cache);
-    bench.needs_guards = false;
     Sweeper(setup, budget_seconds, bench, results, listener).run();
     if (results.best && !setup.is_other_global) explain_winner(setup, bench, results);
     results.seconds = elapsed.seconds();

@@ -16,35 +16,37 @@ constexpr std::size_t most_turns_a_request = 128;
 
 }  // namespace
 
-Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trials, const std::vector<Entrant>& entrants,
-                 double timeout_seconds, Bench& bench, const std::function<void(const Trial&)>& before) {
+Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(const Trial&)>& before) {
     const Stopwatch elapsed;
     Round round;
     // After a failure, the same turns go one at a time, to find whose it was.
     std::size_t singly_until = 0;
     while (round.samples.size() < turns.size()) {
         const std::size_t first = round.samples.size();
-        Time request{.is_unguarded = !bench.needs_guards};
+        Time request{.is_unguarded = !why_guarded_};
         double expected_ns = 0;
         for (const Turn& turn : std::span(turns).subspan(first)) {
-            request.launches.push_back(trials[turn.entrant].launch);
+            request.launches.push_back(trials_[turn.entrant].launch);
             request.counts.push_back(turn.count);
-            expected_ns += turn.count * entrants[turn.entrant].estimate();
+            expected_ns += turn.count * entrants_[turn.entrant].estimate();
             if (first < singly_until || expected_ns > longest_request_ns ||
                 request.counts.size() == most_turns_a_request)
                 break;
         }
-        CheckedTrial& trial = trials[turns[first].entrant];
+        CheckedTrial& trial = trials_[turns[first].entrant];
         before(trial);
         Trial nobody;
         const bool is_single = request.counts.size() == 1;
-        const double limit = timeout_seconds + (is_single ? 0 : 2 * longest_request_ns / 1e9);
-        if (attempt_launch(is_single && !request.is_unguarded ? trial : nobody, timeout_seconds, [&] {
-                std::ranges::move(bench.time(request, limit).times_ns, std::back_inserter(round.samples));
+        const double limit = timeout_seconds_ + (is_single ? 0 : 2 * longest_request_ns / 1e9);
+        if (attempt_launch(is_single && !request.is_unguarded ? trial : nobody, timeout_seconds_, [&] {
+                std::ranges::move(bench_.time(request, limit).times_ns, std::back_inserter(round.samples));
             }))
             continue;
         // It may only have read a little way outside a buffer, which does no harm in a guard zone.
-        if (!std::exchange(bench.needs_guards, true)) continue;
+        if (!why_guarded_) {
+            keep_guards("a launch failed");
+            continue;
+        }
         if (is_single) round.samples.emplace_back();
         if (!is_single) singly_until = first + request.counts.size();
     }
@@ -52,10 +54,21 @@ Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trial
     return round;
 }
 
-bool did_other_work(const Entrant& entrant, double checked_ns, const Conditions& conditions) {
+void RoundTimer::compare_with_check(std::size_t entrant, const Conditions& conditions) {
     constexpr double beyond_noise = 3;
-    return entrant.estimate() > beyond_noise * checked_ns ||
-           checked_ns > beyond_noise * entrant.estimate() + conditions.lone_overhead_ns();
+    const double raced_ns = entrants_[entrant].estimate();
+    const double checked_ns = trials_[entrant].checked.value().time_ns();
+    if (!why_guarded_ &&
+        (raced_ns > beyond_noise * checked_ns || checked_ns > beyond_noise * raced_ns + conditions.lone_overhead_ns()))
+        keep_guards(fmt::format("{} took {}, not {}", trials_[entrant].label(), format_duration(raced_ns),
+                                format_duration(checked_ns)));
+}
+
+void RoundTimer::keep_guards(const std::string& symptom) {
+    why_guarded_ = {"guard-zones",
+                    fmt::format("Without guard zones round the buffers, {}, so these times are with them. "
+                                "Unless the device was busy, the kernel may read outside a buffer; check its indices.",
+                                symptom)};
 }
 
 void summarise(const CheckedTrial& trial, const Entrant& entrant, Result& result) {

@@ -5,14 +5,32 @@
 
 namespace wgx {
 
-/// Launches a round of the race, many turns to a request. A trial that fails gets its status, and no samples.
-/// `trials` and `entrants` correspond. `before` is told of each request's first trial.
-Round time_round(const std::vector<Turn>& turns, std::deque<CheckedTrial>& trials, const std::vector<Entrant>& entrants,
-                 double timeout_seconds, Bench& bench, const std::function<void(const Trial&)>& before);
+/// Launches the rounds of one kernel's races. The trials and the entrants correspond.
+class RoundTimer {
+public:
+    RoundTimer(std::deque<CheckedTrial>& trials, const std::vector<Entrant>& entrants, double timeout_seconds,
+               Bench& bench)
+        : trials_(trials), entrants_(entrants), timeout_seconds_(timeout_seconds), bench_(bench) {}
 
-/// Whether a size's times in the race are too far from that of a checked launch to be of the same work, as when it
-/// reads outside a buffer that has no guards.
-bool did_other_work(const Entrant& entrant, double checked_ns, const Conditions& conditions);
+    /// Sends many turns to a request. A trial that fails gets its status, and no samples.
+    /// `before` is told of each request's first trial.
+    Round time(const std::vector<Turn>& turns, const std::function<void(const Trial&)>& before);
+
+    /// Notes if an entrant's times are too far from that of its checked launch to be of the same work.
+    void compare_with_check(std::size_t entrant, const Conditions& conditions);
+
+    /// Set once the kernel has behaved differently without guard zones. Later rounds keep them.
+    const std::optional<Finding>& why_guarded() const { return why_guarded_; }
+
+private:
+    void keep_guards(const std::string& symptom);
+
+    std::deque<CheckedTrial>& trials_;
+    const std::vector<Entrant>& entrants_;
+    double timeout_seconds_;
+    Bench& bench_;
+    std::optional<Finding> why_guarded_;
+};
 
 /// Sets a result's times, from the race if it took part, and otherwise from its check or its pilot.
 void summarise(const CheckedTrial& trial, const Entrant& entrant, Result& result);

@@ -15,7 +15,7 @@ import time
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
+from statistics import geometric_mean, median
 
 from workloads import HERE, LONG_WORKLOADS, WORKLOADS, Workload, size_text
 
@@ -108,28 +108,31 @@ def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> 
         print_row(workload.kernel, f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}")
 
 
-def long_measurement(tools: Tools, workload: Workload, cache: str, seconds: float) -> tuple[dict[str, float], int]:
-    """Each size's median, and the launches behind it."""
-    rounds = max(3, round(seconds / figures_of(tools.run(PLAIN, workload, cache))["seconds"]))
-    return figures_of(tools.run(PLAIN, workload, cache, rounds)), 7 * rounds
+def long_measurement(tools: Tools, workload: Workload, cache: str, seconds: float,
+                     processes: int = 1) -> tuple[dict[str, float], int]:
+    """Each size's relative time, and the launches behind it. Each process has its buffers in other places."""
+    rounds = max(3, round(seconds / processes / figures_of(tools.run(PLAIN, workload, cache))["seconds"]))
+    runs = [figures_of(tools.run(PLAIN, workload, cache, rounds)) for _ in range(processes)]
+    sizes = [size_text(size) for size in workload.sizes]
+    paces = [geometric_mean(run[size] for size in sizes) for run in runs]
+    return ({size: median(run[size] / pace for run, pace in zip(runs, paces)) for size in sizes},
+            7 * rounds * processes)
 
 
-def measure_winners(tools: Tools, workloads: list[Workload], runs: int, truth_seconds: float, is_cpu: bool) -> None:
+def measure_winners(tools: Tools, workloads: list[Workload], runs: int, truth_seconds: float) -> None:
     print_heading("Winner's true time over the best", "Within 2%", "Median", "Worst", "Winners", "Launches a size")
     for workload in workloads:
         with tempfile.TemporaryDirectory() as cache:
             for name in ("wgx", PLAIN):
                 tools.run(name, workload, cache)
-            true_times, launches = long_measurement(tools, workload, cache, truth_seconds)
+            first_times, _ = long_measurement(tools, workload, cache, truth_seconds)
             reports = [json.loads(tools.run("wgx", workload, cache).output) for _ in range(runs)]
             winners = [size_text(report["kernels"][0]["best"]["local"]) for report in reports]
-            sizes = sorted(workload.sizes, key=lambda size: true_times[size_text(size)])
-            if is_cpu:
-                # The least of many noisy medians is too low, so the leaders and the winners are measured afresh.
-                sizes = [size for place, size in enumerate(sizes) if place < 8 or size_text(size) in winners]
-                true_times, launches = long_measurement(tools, replace(workload, sizes=sizes), cache, 2 * truth_seconds)
-        best = min(true_times[size_text(size)] for size in sizes)
-        losses = [true_times[winner] / best - 1 for winner in winners]
+            # The least of many noisy medians is too low, so the leaders and the winners are measured afresh.
+            sizes = sorted(workload.sizes, key=lambda size: first_times[size_text(size)])
+            sizes = [size for place, size in enumerate(sizes) if place < 8 or size_text(size) in winners]
+            true_times, launches = long_measurement(tools, replace(workload, sizes=sizes), cache, 2 * truth_seconds, 5)
+        losses = [true_times[winner] / min(true_times.values()) - 1 for winner in winners]
         named = ", ".join(f"{size} ({count})" for size, count in Counter(winners).most_common())
         print_row(workload.kernel, f"{sum(loss <= 0.02 for loss in losses)} of {runs}", f"{median(losses):.1%}",
                   f"{max(losses):.1%}", named, str(launches))
@@ -157,7 +160,7 @@ def main() -> None:
     if options.cold and long:
         compare_long_kernels(tools, long, options.warm)
     if options.winners:
-        measure_winners(tools, short + long, options.winners, options.truth, device["type"] == "cpu")
+        measure_winners(tools, short + long, options.winners, options.truth)
 
 
 if __name__ == "__main__":

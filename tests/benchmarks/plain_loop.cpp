@@ -1,7 +1,7 @@
 // The sweep that people write by hand: build, then time seven launches of each size, and check nothing.
 // It takes a peer's arguments (see workloads.py), uses the first device of the first platform, and prints each size's
 // median and then the seconds in its loop. With ROUNDS set, it makes that many shuffled passes, for the true times.
-// With BARE set, it does only what no sweep of every size can leave out: one launch of each, with no data or teardown.
+// With BARE set, it does only what no sweep of every size can leave out: one launch of each on ones, and no teardown.
 #include <algorithm>
 #include <chrono>
 #include <map>
@@ -20,9 +20,14 @@ bool is_bare() {
     return std::getenv("BARE") != nullptr;
 }
 
-cl::Buffer make_buffer(const cl::Context& context, const std::string& spec) {
+cl::Buffer make_buffer(const cl::Context& context, const cl::CommandQueue& queue, const std::string& spec) {
     const std::size_t count = std::stoul(spec.substr(2));
-    if (is_bare()) return {context, CL_MEM_READ_WRITE, count * sizeof(float)};
+    if (is_bare()) {
+        cl::Buffer buffer(context, CL_MEM_READ_WRITE, count * sizeof(float));
+        // A CPU reads untouched memory from a single page, far faster than it could read any data.
+        if (spec[0] == 'r') queue.enqueueFillBuffer(buffer, 1.0F, 0, count * sizeof(float));
+        return buffer;
+    }
     std::vector<float> values(count);
     if (spec[0] == 'r')
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(scramble(i) >> 40U) * 0x1p-24F;
@@ -37,7 +42,7 @@ public:
           queue_(context_, CL_QUEUE_PROFILING_ENABLE),
           source_(read_text_file(words_.at(0), 1 << 20)) {
         for (std::size_t i = first_spec; i < words_.size(); ++i)
-            if (words_[i][0] == 'r' || words_[i][0] == 'z') buffers_[i] = make_buffer(context_, words_[i]);
+            if (words_[i][0] == 'r' || words_[i][0] == 'z') buffers_[i] = make_buffer(context_, queue_, words_[i]);
     }
 
     void run(int rounds) {

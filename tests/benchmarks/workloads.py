@@ -74,13 +74,19 @@ WORKLOADS = [
     Workload("max_pool", (128, 128, 128), BOXES, {"in": f"r:{256**3}", "out": f"z:{128**3}", "side": "i:128"}),
     Workload("tiled_rows", (2048, 2048), [shape for shape in SHAPES if 64 <= prod(shape) <= 512], IMAGE, has_macros=True),
     Workload("squared_norm", (N,), LINES, {"values": f"r:{N}", "partial": f"z:{N}", "count": f"i:{N}"}),
-    # Held out: wgx is not tuned on these.
     Workload("edge_strength", (2048, 1024), SHAPES, IMAGE | {"height": "i:1024"}),
     Workload("swap_axes", (128, 128, 128), BOXES, {"in": f"r:{128**3}", "out": f"z:{128**3}", "side": "i:128"}),
     Workload("tiled_columns", (1024, 1024), [shape for shape in SHAPES if 64 <= prod(shape) <= 256],
              {"in": f"r:{1024**2}", "out": f"z:{1024**2}", "width": "i:1024", "height": "i:1024"}, has_macros=True),
     Workload("total_variation", (N // 16,), [(size,) for size in POWERS],
              {"values": f"r:{N}", "partial": f"z:{N // 16}", "count": f"i:{N}"}),
+    # Held out: wgx is not tuned on these.
+    Workload("shear", (1536, 1536), SHAPES, IMAGE | {"width": "i:1536", "height": "i:1536"}),
+    Workload("divergence", (160, 160, 160), BOXES,
+             {"field": f"r:{3 * 160**3}", "out": f"z:{160**3}", "side": "i:160"}),
+    Workload("tiled_mirror", (2048, 2048), [shape for shape in SHAPES if 128 <= prod(shape) <= 256], IMAGE,
+             has_macros=True),
+    Workload("group_peak", (N // 4,), LINES, {"values": f"r:{N}", "peaks": f"z:{N // 4}", "count": f"i:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.
 LONG_WORKLOADS = [rms("rms_row"), rms("rms_column")]

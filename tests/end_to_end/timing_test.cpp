@@ -169,6 +169,7 @@ TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {
     const KernelResults kernel = sweep(file, "--global 196608 --local 64,128 --arg out=zeros(196608)");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "128"));
     EXPECT_TRUE(kernel.best.value().low_ns);
+    EXPECT_THAT(advice_text(kernel.findings, "guard-zones"), HasSubstr("a launch failed"));
 }
 
 TEST(Timing, ASizeThatWorksLessWithoutGuardsIsTimedWithThem) {
@@ -178,7 +179,9 @@ TEST(Timing, ASizeThatWorksLessWithoutGuardsIsTimedWithThem) {
             const int i = get_global_id(0);
             out[i] = spin(i, i == 70001 && out[-1] == 0xA5A5A5A5 ? 40000000 : 0);
         })");
-    EXPECT_GT(sweep(file, "--global 196608 --local 64 --arg out=zeros(196608)").best.value().min_ns, 10e6);
+    const KernelResults kernel = sweep(file, "--global 196608 --local 64 --arg out=zeros(196608)");
+    EXPECT_GT(kernel.best.value().min_ns, 10e6);
+    EXPECT_THAT(advice_text(kernel.findings, "guard-zones"), HasSubstr("64 took"));
 }
 
 TEST(Timing, ArgumentsThatShareMemoryShareItInTheRace) {

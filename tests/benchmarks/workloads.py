@@ -86,7 +86,8 @@ WORKLOADS = [
              {"field": f"r:{3 * 160**3}", "out": f"z:{160**3}", "side": "i:160"}),
     Workload("tiled_mirror", (2048, 2048), [shape for shape in SHAPES if 128 <= prod(shape) <= 256], IMAGE,
              has_macros=True),
-    Workload("group_peak", (N // 4,), LINES, {"values": f"r:{N}", "peaks": f"z:{N // 4}", "count": f"i:{N}"}),
+    Workload("group_peak", (N // 4,), [(size,) for size in POWERS],
+             {"values": f"r:{N}", "peaks": f"z:{N // 4}", "count": f"i:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.
 LONG_WORKLOADS = [rms("rms_row"), rms("rms_column")]

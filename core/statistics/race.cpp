@@ -26,7 +26,7 @@ class Race {
 public:
     Race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample)
         : entrants_(entrants), settings_(settings), sample_(sample), shuffler_(settings.seed) {
-        for (const std::size_t i : within(2)) first_pass_ns_ += entrants[i].estimate();
+        for (const std::size_t i : within(2)) first_pass_ns_ += estimate(i);
     }
 
     RaceOutcome run() {
@@ -38,14 +38,15 @@ public:
         // A time from before the drift would pass for a good launch after it.
         for (Entrant& entrant : entrants_)
             if (entrant.first_ns)
-                entrant = {entrant.estimate() * (entrant.is_finalist ? 1 : 1 + *drift), entrant.preference,
-                           entrant.is_baseline, entrant.is_compared};
+                entrant = {entrant.estimate(settings_.conditions) * (entrant.is_finalist ? 1 : 1 + *drift),
+                           entrant.preference, entrant.is_baseline, entrant.is_compared};
         run_round(within(std::exp(2 * std::abs(*drift)) * 1.1));
         return {run_final(run_heats()), drift};
     }
 
 private:
     Ranking ranking() const { return {entrants_, settings_.conditions}; }
+    double estimate(std::size_t i) const { return entrants_[i].estimate(settings_.conditions); }
     bool is_out_of_time() const { return spent_ns_ >= settings_.limit_ns; }
 
     /// The time worth spending on a stage that is still undecided.
@@ -53,7 +54,7 @@ private:
         constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
-        const bool is_busy = !order.empty() && now.noise() * entrants_[order[0]].estimate() > launch_jitter_ns;
+        const bool is_busy = !order.empty() && now.noise() * estimate(order[0]) > launch_jitter_ns;
         const double usual = std::max({settings_.conditions.shares_cores ? 40e6 : 15e6, first_pass_ns_ / 8,
                                        is_busy ? std::min(400e6, 800e6 * now.noise()) : 0});
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
@@ -62,13 +63,13 @@ private:
     Indices within(double factor, double extra_ns = 0) const {
         Indices order = ranking().fastest_first();
         if (order.empty()) return order;
-        const double limit = entrants_[order[0]].estimate() * factor + extra_ns;
-        std::erase_if(order, [&](std::size_t i) { return entrants_[i].estimate() > limit; });
+        const double limit = estimate(order[0]) * factor + extra_ns;
+        std::erase_if(order, [&](std::size_t i) { return estimate(i) > limit; });
         return order;
     }
 
     int turn_length(std::size_t i) const {
-        return static_cast<int>(std::clamp<double>(std::round(turn_ns / entrants_[i].estimate()), 1, longest_turn));
+        return static_cast<int>(std::clamp<double>(std::round(turn_ns / estimate(i)), 1, longest_turn));
     }
 
     /// The front of `field`, which is fastest first, for as long as a round may take; and its most usual entrants,
@@ -78,7 +79,7 @@ private:
         Indices kept;
         for (const std::size_t i : field) {
             if (round_ns <= 0 && kept.size() > finalists_by_time) break;
-            round_ns -= turn_length(i) * entrants_[i].estimate();
+            round_ns -= turn_length(i) * estimate(i);
             kept.push_back(i);
         }
         std::ranges::sort(field, {}, [&](std::size_t i) { return entrants_[i].preference; });
@@ -103,7 +104,7 @@ private:
         for (const std::size_t i : scouts) {
             const Entrant& scout = entrants_[i];
             if (scout.samples.empty()) continue;
-            const double later_ns = scout.samples.size() > 2 ? scout.estimate() : std::ranges::min(scout.samples);
+            const double later_ns = scout.samples.size() > 2 ? estimate(i) : std::ranges::min(scout.samples);
             changes.push_back(std::max(*scout.first_ns / later_ns, later_ns / *scout.first_ns) - 1);
         }
         std::ranges::sort(changes, std::greater());
@@ -174,7 +175,7 @@ private:
         if (order.empty()) order = sizes;
         // Long launches on a quiet device are known so well that those behind the leader cannot catch it.
         const bool is_dear = !order.empty() && !settings_.conditions.shares_cores && !settings_.thorough &&
-                             entrants_[order[0]].estimate() > 5 * turn_ns && entrants_[order[0]].samples.size() > 1;
+                             estimate(order[0]) > 5 * turn_ns && entrants_[order[0]].samples.size() > 1;
         const double width = is_dear ? 0 : tie_width;
         Indices finalists;
         for (const std::size_t i : order)
@@ -239,7 +240,9 @@ private:
         std::size_t samples = 0;
         for (const auto& [i, before] : before_final_) {
             if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
-            changes.push_back(std::log(median(entrants_[i].samples) / before.estimate()));
+            changes.push_back(
+                std::log(median(entrants_[i].samples) /
+                         (before.samples.size() > 2 ? median(before.samples) : before.estimate(settings_.conditions))));
             samples += before.samples.size();
         }
         if (changes.empty()) return std::nullopt;
@@ -257,7 +260,7 @@ private:
             if (!entrants_[i].first_ns || expected_ns >= settings_.limit_ns) continue;
             const int count = turns.emplace_back(Turn{i, turn_length(i)}).count;
             // A round of the final is never cut short, as only finalists can win.
-            if (!is_final) expected_ns += count * entrants_[i].estimate();
+            if (!is_final) expected_ns += count * estimate(i);
         }
         if (turns.empty()) return;
         std::ranges::shuffle(turns, shuffler_);

@@ -8,8 +8,10 @@
 
 namespace wgx {
 
-double Entrant::estimate() const {
-    if (samples.size() > 2) return std::max(1.0, trimmed_mean(samples));
+double Entrant::estimate(const Conditions& conditions) const {
+    // Other work on the cores slows some sizes more than others, so only the undisturbed launches repeat.
+    if (samples.size() > 2)
+        return std::max(1.0, conditions.shares_cores ? trimmed_mean(samples, 0, 0.5) : trimmed_mean(samples, 0.2, 0.2));
     double least = is_finalist ? samples.at(0) : first_ns.value_or(0);
     for (const double sample : samples) least = std::min(least, sample);
     return std::max(1.0, least);
@@ -20,7 +22,8 @@ Ranking::Ranking(const std::vector<Entrant>& entrants, const Conditions& conditi
     std::vector<double> gaps;
     i64 tick = 0;
     for (const Entrant& entrant : entrants) {
-        estimates_.push_back(entrant.estimate());
+        estimates_.push_back(entrant.estimate(conditions));
+        medians_.push_back(entrant.samples.empty() ? estimates_.back() : median(entrant.samples));
         // Samples half the list apart come from different rounds, and so show the drift between rounds too.
         const std::size_t lag = entrant.samples.size() / 2;
         for (std::size_t i = lag; lag > 0 && i < entrant.samples.size(); ++i)
@@ -65,8 +68,8 @@ std::size_t Ranking::choice_of(const Indices& order) const {
 
 bool Ranking::keeps_up(std::size_t entrant, std::size_t leader) const {
     // The pooled noise can understate one entrant's own.
-    if (const auto own = median_interval(entrants_[entrant].samples); own && own->low <= estimates_[leader])
-        return true;
+    const auto own = median_interval(entrants_[entrant].samples);
+    if ((own ? own->low : medians_[entrant]) <= medians_[leader]) return true;
     const double doubt = entrants_[entrant].samples.size() < 2 ? 0 : 2 * error(entrant, leader);
     return gap(entrant, leader) <= std::max({std::log1p(tie_width), doubt, tick_ns_ / estimates_[leader]});
 }

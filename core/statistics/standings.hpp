@@ -8,6 +8,19 @@
 
 namespace wgx {
 
+/// What is known of the device's timing before any sample.
+struct Conditions {
+    /// As the driver reports it. The samples may show that the timer is finer.
+    double timer_resolution_ns = 1;
+    /// A CPU also runs other programs, so that any launch may lose a time slice.
+    bool shares_cores = false;
+
+    /// A smaller fraction is not worth giving up a usual size for.
+    double indifference() const { return shares_cores ? 0.02 : 0.01; }
+    /// How much longer than the rest a launch on its own may take, on top of any relative noise.
+    double lone_overhead_ns() const { return shares_cores ? 5e6 : 50e3; }
+};
+
 /// One configuration's times, in nanoseconds.
 struct Entrant {
     /// Of the launch that was checked, which may have been slowed by being the first. Nothing if it takes no part.
@@ -24,20 +37,7 @@ struct Entrant {
 
     /// A trimmed mean: a slow spell raises it alike for all that shared the spell, where a median may jump for one
     /// and not the next. Noise only ever adds time, so with two samples or fewer the least is the better guess.
-    double estimate() const;
-};
-
-/// What is known of the device's timing before any sample.
-struct Conditions {
-    /// As the driver reports it. The samples may show that the timer is finer.
-    double timer_resolution_ns = 1;
-    /// A CPU also runs other programs, so that any launch may lose a time slice.
-    bool shares_cores = false;
-
-    /// A smaller fraction is not worth giving up a usual size for.
-    double indifference() const { return shares_cores ? 0.02 : 0.01; }
-    /// How much longer than the rest a launch on its own may take, on top of any relative noise.
-    double lone_overhead_ns() const { return shares_cores ? 5e6 : 50e3; }
+    double estimate(const Conditions& conditions) const;
 };
 
 /// Sizes this close to the winner tie with it, however well they are known.
@@ -63,13 +63,14 @@ public:
     double slack(std::size_t leader) const;
     /// The most preferred of `order`'s entrants that are as good as its first.
     std::size_t choice_of(const Indices& order) const;
-    /// Whether it is within the tie width of `leader`, or within the noise.
+    /// Whether it is within the tie width of `leader`, or within the noise, or may have the lower median.
     bool keeps_up(std::size_t entrant, std::size_t leader) const;
 
 private:
     const std::vector<Entrant>& entrants_;
     Conditions conditions_;
     std::vector<double> estimates_;
+    std::vector<double> medians_;
     double noise_ = 0;
     double tick_ns_ = 0;
 };

@@ -13,10 +13,10 @@ double median(std::vector<double> samples) {
     return samples.size() % 2 == 1 ? *upper : (*std::max_element(samples.begin(), upper) + *upper) / 2;
 }
 
-double trimmed_mean(std::vector<double> samples) {
-    const std::ptrdiff_t fifth = std::ssize(samples) / 5;
-    const auto first = samples.begin() + fifth;
-    const auto last = samples.end() - std::max<std::ptrdiff_t>(1, fifth);
+double trimmed_mean(std::vector<double> samples, double lowest, double highest) {
+    const auto count = static_cast<double>(samples.size());
+    const auto first = samples.begin() + static_cast<std::ptrdiff_t>(lowest * count);
+    const auto last = samples.end() - static_cast<std::ptrdiff_t>(std::max(1.0, highest * count));
     std::ranges::nth_element(samples, last);
     std::nth_element(samples.begin(), first, last);
     return std::reduce(first, last) / static_cast<double>(last - first);

@@ -13,8 +13,9 @@ struct Interval {
 /// `samples` must not be empty.
 double median(std::vector<double> samples);
 
-/// The mean without the lowest and highest fifths. The highest sample is always left out, so there must be two.
-double trimmed_mean(std::vector<double> samples);
+/// The mean without these fractions of the lowest and the highest samples. The very highest is always left out, so
+/// there must be two.
+double trimmed_mean(std::vector<double> samples, double lowest, double highest);
 
 /// An interval that holds the true median at least 95% of the time, whatever the distribution.
 /// Fewer than six samples cannot give one.

@@ -27,9 +27,9 @@ public:
           listener_(listener),
           verifier_(setup, bench, trials_),
           pilot_(setup, bench),
-          timer_(trials_, entrants_, setup.experiment.timeout_seconds, bench),
           conditions_{static_cast<double>(bench.device.value().timer_resolution_ns),
                       bench.device.value().type == DeviceType::cpu},
+          timer_(trials_, entrants_, conditions_, setup.experiment.timeout_seconds, bench),
           budget_seconds_(budget_seconds),
           checks_end_(share_for_checking * budget_seconds) {}
 
@@ -247,7 +247,7 @@ private:
                 verifier_.check(trial, Verifier::Purpose::fingerprints);
                 collect();
                 if (trial.result.status != Status::ok) continue;
-                timer_.compare_with_check(*winner, conditions_);
+                timer_.compare_with_check(*winner);
                 if (timer_.why_guarded() && !had_guards) {
                     entrants_.clear();
                     continue;
@@ -269,9 +269,9 @@ private:
     std::vector<std::optional<std::size_t>> trial_of_row_;
     Verifier verifier_;
     Pilot pilot_;
+    Conditions conditions_;
     std::vector<Entrant> entrants_;
     RoundTimer timer_;
-    Conditions conditions_;
     std::vector<Finding> findings_;
 
     Stopwatch elapsed_;

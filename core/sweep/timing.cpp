@@ -28,7 +28,7 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
         for (const Turn& turn : std::span(turns).subspan(first)) {
             request.launches.push_back(trials_[turn.entrant].launch);
             request.counts.push_back(turn.count);
-            expected_ns += turn.count * entrants_[turn.entrant].estimate();
+            expected_ns += turn.count * entrants_[turn.entrant].estimate(conditions_);
             if (first < singly_until || expected_ns > longest_request_ns ||
                 request.counts.size() == most_turns_a_request)
                 break;
@@ -54,12 +54,12 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
     return round;
 }
 
-void RoundTimer::compare_with_check(std::size_t entrant, const Conditions& conditions) {
+void RoundTimer::compare_with_check(std::size_t entrant) {
     constexpr double beyond_noise = 3;
-    const double raced_ns = entrants_[entrant].estimate();
+    const double raced_ns = entrants_[entrant].estimate(conditions_);
     const double checked_ns = trials_[entrant].checked.value().time_ns();
     if (!why_guarded_ &&
-        (raced_ns > beyond_noise * checked_ns || checked_ns > beyond_noise * raced_ns + conditions.lone_overhead_ns()))
+        (raced_ns > beyond_noise * checked_ns || checked_ns > beyond_noise * raced_ns + conditions_.lone_overhead_ns()))
         keep_guards(fmt::format("{} took {}, not {}", trials_[entrant].label(), format_duration(raced_ns),
                                 format_duration(checked_ns)));
 }

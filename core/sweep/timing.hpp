@@ -8,16 +8,20 @@ namespace wgx {
 /// Launches the rounds of one kernel's races. The trials and the entrants correspond.
 class RoundTimer {
 public:
-    RoundTimer(std::deque<CheckedTrial>& trials, const std::vector<Entrant>& entrants, double timeout_seconds,
-               Bench& bench)
-        : trials_(trials), entrants_(entrants), timeout_seconds_(timeout_seconds), bench_(bench) {}
+    RoundTimer(std::deque<CheckedTrial>& trials, const std::vector<Entrant>& entrants, const Conditions& conditions,
+               double timeout_seconds, Bench& bench)
+        : trials_(trials),
+          entrants_(entrants),
+          conditions_(conditions),
+          timeout_seconds_(timeout_seconds),
+          bench_(bench) {}
 
     /// Sends many turns to a request. A trial that fails gets its status, and no samples.
     /// `before` is told of each request's first trial.
     Round time(const std::vector<Turn>& turns, const std::function<void(const Trial&)>& before);
 
     /// Notes if an entrant's times are too far from that of its checked launch to be of the same work.
-    void compare_with_check(std::size_t entrant, const Conditions& conditions);
+    void compare_with_check(std::size_t entrant);
 
     /// Set once the kernel has behaved differently without guard zones. Later rounds keep them.
     const std::optional<Finding>& why_guarded() const { return why_guarded_; }
@@ -27,6 +31,7 @@ private:
 
     std::deque<CheckedTrial>& trials_;
     const std::vector<Entrant>& entrants_;
+    Conditions conditions_;
     double timeout_seconds_;
     Bench& bench_;
     std::optional<Finding> why_guarded_;

@@ -72,8 +72,9 @@ TEST(Summary, IntervalsCoverAtTheirStatedRate) {
 }
 
 TEST(Summary, ATrimmedMeanIgnoresAStall) {
-    EXPECT_EQ(trimmed_mean({4, 90, 2}), 3);
-    EXPECT_EQ(trimmed_mean({90, 4, 1, 5, 70, 6, 0, 7, 8, 9}), 6.5);
+    EXPECT_EQ(trimmed_mean({4, 90, 2}, 0.2, 0.2), 3);
+    EXPECT_EQ(trimmed_mean({90, 4, 1, 5, 70, 6, 0, 7, 8, 9}, 0.2, 0.2), 6.5);
+    EXPECT_EQ(trimmed_mean({4, 90, 2, 70, 3}, 0, 0.5), 3);
 }
 
 TEST(Race, TheWinnersIntervalCoversDespiteSelectionAndStopping) {
@@ -159,6 +160,16 @@ TEST(Race, ASlowSpellDoesNotChooseTheWinner) {
         const auto spell = [&](double spent_ns) { return spent_ns > start_ns && spent_ns < start_ns + 1e8 ? 1.6 : 1; };
         EXPECT_GE(races_where(true_ns, 0.05, is_near, {.shares_cores = true}, spell), 180) << start_ns;
     }
+}
+
+TEST(Race, ACpuIsRankedByItsUndisturbedLaunches) {
+    const std::vector<Entrant> entrants{{.first_ns = 1e6, .samples = {7e5, 7e5, 7e5, 8e5, 8e5, 8e5, 8e5}},
+                                        {.first_ns = 1e6, .samples = {6e5, 6e5, 6e5, 9e5, 12e5, 12e5, 12e5}}};
+    const Standings result = standings(entrants, {.shares_cores = true});
+    EXPECT_EQ(result.winner, 1);
+    // A size that is shown with a lower median than the winner's must be shown as tied.
+    EXPECT_THAT(result.tied, ElementsAre(true, true));
+    EXPECT_EQ(standings(entrants, {}).winner, 0);
 }
 
 TEST(Race, NoiseDoesNotExcuseAUsualSizeThatIsSlower) {

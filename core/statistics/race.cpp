@@ -14,7 +14,6 @@ namespace {
 constexpr double turn_ns = 100e3;
 constexpr int longest_turn = 6;
 constexpr std::size_t finalists_by_time = 3;
-constexpr std::size_t most_finalists = 4;
 /// In standard errors.
 constexpr double certainty = 2.5;
 
@@ -183,6 +182,9 @@ private:
         if (!order.empty()) {
             const std::size_t choice = now.choice_of(order);
             add_once(finalists, choice);
+            // Usual sizes in the final make the choice repeat, but on a CPU their launches are better spent on the
+            // rest.
+            const std::size_t most_finalists = settings_.conditions.shares_cores ? 4 : 6;
             std::ranges::stable_sort(sizes, {}, [&](std::size_t i) { return entrants_[i].preference; });
             for (const std::size_t i : sizes)
                 if (finalists.size() < most_finalists && entrants_[i].preference < entrants_[choice].preference &&

@@ -14,6 +14,8 @@ namespace {
 constexpr double turn_ns = 100e3;
 constexpr int longest_turn = 6;
 constexpr std::size_t finalists_by_time = 3;
+/// The fixed cost of a launch moves by this much on an idle GPU.
+constexpr double launch_jitter_ns = 2e3;
 /// In standard errors.
 constexpr double certainty = 2.5;
 
@@ -50,7 +52,6 @@ private:
 
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
-        constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
         const bool is_busy = !order.empty() && now.noise() * estimate(order[0]) > launch_jitter_ns;
@@ -168,7 +169,7 @@ private:
             return now.gap(i, leader) <= width + 3 * now.error(i, leader);
         };
         Indices sizes = now.fastest_first(std::not_fn(&Entrant::is_baseline));
-        // One that left the heats early may lead merely by having missed a slow spell.
+        // One that left the heats early may lead merely by having missed a slow spell, so it displaces no other.
         Indices order = sizes;
         std::erase_if(order, [&](std::size_t i) { return std::ranges::count(last_field, i) == 0; });
         if (order.empty()) order = sizes;
@@ -182,8 +183,8 @@ private:
         if (!order.empty()) {
             const std::size_t choice = now.choice_of(order);
             add_once(finalists, choice);
-            // Usual sizes in the final make the choice repeat, but on a CPU their launches are better spent on the
-            // rest.
+            add_once(finalists, sizes[0]);
+            // Usual sizes make the choice repeat, but a CPU's launches are too dear for many.
             const std::size_t most_finalists = settings_.conditions.shares_cores ? 4 : 6;
             std::ranges::stable_sort(sizes, {}, [&](std::size_t i) { return entrants_[i].preference; });
             for (const std::size_t i : sizes)
@@ -242,9 +243,9 @@ private:
         std::size_t samples = 0;
         for (const auto& [i, before] : before_final_) {
             if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
-            changes.push_back(
-                std::log(median(entrants_[i].samples) /
-                         (before.samples.size() > 2 ? median(before.samples) : before.estimate(settings_.conditions))));
+            const double old_ns = before.samples.size() > 2 ? median(before.samples) : std::ranges::min(before.samples);
+            const double new_ns = median(entrants_[i].samples);
+            changes.push_back(std::abs(new_ns - old_ns) > launch_jitter_ns ? std::log((new_ns + 1) / (old_ns + 1)) : 0);
             samples += before.samples.size();
         }
         if (changes.empty()) return std::nullopt;

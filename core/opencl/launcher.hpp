@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "core/opencl/head_start.hpp"
 #include "core/opencl/output_checker.hpp"
 #include "core/opencl/programs.hpp"
 
@@ -11,7 +12,11 @@ namespace wgx {
 class Launcher {
 public:
     Launcher(const Device& description, const cl::Device& device, Server& server)
-        : server_(server), queue_(description, device), programs_(queue_, server), checker_(queue_, server) {}
+        : server_(server),
+          queue_(description, device),
+          programs_(queue_, server),
+          checker_(queue_, server),
+          head_start_(queue_) {}
 
     int device_index() const { return queue_.description.index; }
 
@@ -42,6 +47,7 @@ private:
     Queue queue_;
     Programs programs_;
     OutputChecker checker_;
+    HeadStart head_start_;
     std::map<std::string, ArgumentMemory> memories_;
     std::map<unsigned, cl::Sampler> samplers_;
     std::optional<GuardedBuffer> eviction_buffer_;

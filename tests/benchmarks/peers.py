@@ -43,8 +43,6 @@ class Tools:
                    else self.peers[name] + workload.peer_arguments())
         environment = os.environ | {"XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": f"{cache}/pocl",
                                     "CUDA_CACHE_PATH": f"{cache}/nvidia", "ROUNDS": str(rounds)}
-        # A driver may still be tearing the last process down.
-        time.sleep(0.15)
         start = time.perf_counter()
         with tempfile.TemporaryFile("w+") as errors, subprocess.Popen(
                 command, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
@@ -86,6 +84,8 @@ def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_
         with tempfile.TemporaryDirectory() as caches:
             for repeat in range(cold_runs + warm_runs):
                 for name in names:
+                    # A driver may still be tearing the last process down.
+                    time.sleep(0.15)
                     run = tools.run(name, workload, f"{caches}/{names.index(name)}-{min(repeat, cold_runs - 1)}")
                     (cold if repeat < cold_runs else warm)[name].append(run.seconds)
 

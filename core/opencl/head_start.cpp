@@ -1,0 +1,33 @@
+#include "core/opencl/head_start.hpp"
+
+#include <algorithm>
+
+namespace wgx {
+
+void HeadStart::give(i64 launches) {
+    constexpr double least_lead_ns = 50e3;
+    // Bounds the wait on a slow GPU, even if its timer misleads.
+    constexpr double most_groups = 1 << 22;
+    const double lead_ns = least_lead_ns + static_cast<double>(launches) * shortfall_ns_;
+    groups_ = std::clamp(lead_ns / ns_a_group_, 1.0, most_groups);
+
+    // Groups of one work-item take time to start, and leave the caches as they were.
+    cl::Kernel& kernel = queue_.support_kernel("record_local_size");
+    if (unread_() == nullptr) unread_ = cl::Buffer(queue_.context, CL_MEM_WRITE_ONLY, 3 * sizeof(cl_uint));
+    kernel.setArg(0, unread_);
+    queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, static_cast<std::size_t>(groups_), 1, nullptr,
+                                         &idling_);
+    queue_.commands.flush();
+}
+
+void HeadStart::learn(double host_ns, double shortest_ns) {
+    constexpr double margin = 1.25;
+    // Anything longer was a build or a stall.
+    constexpr double slowest_host_ns = 50e3;
+    shortfall_ns_ = std::max(0.0, margin * std::min(host_ns, slowest_host_ns) - shortest_ns);
+    const cl_ulong start = idling_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const cl_ulong end = idling_.getProfilingInfo<CL_PROFILING_COMMAND_END>();
+    if (end > start) ns_a_group_ = static_cast<double>(end - start) / groups_;
+}
+
+}  // namespace wgx

@@ -4,11 +4,13 @@
 
 namespace wgx {
 
-void HeadStart::give(i64 launches) {
-    constexpr double least_lead_ns = 50e3;
+void HeadStart::give(int launches) {
+    constexpr double least_lead_ns = 20e3;
+    constexpr double margin = 1.3;
     // Bounds the wait on a slow GPU, even if its timer misleads.
-    constexpr double most_groups = 1 << 22;
-    const double lead_ns = least_lead_ns + static_cast<double>(launches) * shortfall_ns_;
+    constexpr double most_groups = 1 << 20;
+    launches_ = launches;
+    const double lead_ns = least_lead_ns + margin * launches_ * ns_a_launch_;
     groups_ = std::clamp(lead_ns / ns_a_group_, 1.0, most_groups);
 
     // Groups of one work-item take time to start, and leave the caches as they were.
@@ -18,13 +20,14 @@ void HeadStart::give(i64 launches) {
     queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, static_cast<std::size_t>(groups_), 1, nullptr,
                                          &idling_);
     queue_.commands.flush();
+    queueing_ = {};
 }
 
-void HeadStart::learn(double host_ns, double shortest_ns) {
-    constexpr double margin = 1.25;
-    // Anything longer was a build or a stall.
+void HeadStart::finish(const cl::Event& last) {
+    // Anything longer was a stall.
     constexpr double slowest_host_ns = 50e3;
-    shortfall_ns_ = std::max(0.0, margin * std::min(host_ns, slowest_host_ns) - shortest_ns);
+    ns_a_launch_ = std::min(queueing_.nanoseconds() / launches_, slowest_host_ns);
+    last.wait();
     const cl_ulong start = idling_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     const cl_ulong end = idling_.getProfilingInfo<CL_PROFILING_COMMAND_END>();
     if (end > start) ns_a_group_ = static_cast<double>(end - start) / groups_;

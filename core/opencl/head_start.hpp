@@ -1,28 +1,30 @@
 #pragma once
 
+#include "core/base/clock.hpp"
 #include "core/opencl/api.hpp"
 
 namespace wgx {
 
-/// Keeps a GPU busy while the host gets ahead with queueing short launches. A launch that the GPU had to wait for is
-/// timed too long and erratically, which hides the differences between sizes.
+/// Keeps a GPU idling until the host has queued a few launches. An H100 adds up to 2 µs to a launch while others are
+/// still arriving, or if many wait behind it, and that hides the differences between short ones.
 class HeadStart {
 public:
     explicit HeadStart(Queue& queue) : queue_(queue) {}
 
-    /// Queues enough idle work for so many launches to follow it without a gap.
-    void give(i64 launches);
-    /// Once those launches have ended: the host's time for each, and the device's for the shortest.
-    void learn(double host_ns, double shortest_ns);
+    /// Queues enough idle work for so many launches to be queued behind it.
+    void give(int launches);
+    /// Waits for those launches, and learns how long the next lead should be.
+    void finish(const cl::Event& last);
 
 private:
     Queue& queue_;
     cl::Buffer unread_;
     cl::Event idling_;
+    Stopwatch queueing_;
+    double launches_ = 0;
     double groups_ = 0;
     double ns_a_group_ = 1;
-    /// How far the host falls behind with each launch.
-    double shortfall_ns_ = 15e3;
+    double ns_a_launch_ = 15e3;
 };
 
 }  // namespace wgx

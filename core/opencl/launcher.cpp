@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
-#include <ranges>
 #include <thread>
 
 #include "core/base/clock.hpp"
@@ -169,8 +167,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     Timed timed{std::vector<std::vector<double>>(request.launches.size())};
     std::vector<Lap> laps;
     std::optional<Stopwatch> whole;
-    const i64 launches = std::reduce(request.counts.begin(), request.counts.end());
-    const bool gets_ahead = launches > 1 && !queue_.is_cpu() && !request.mode.by_host_clock;
+    const bool gets_ahead = !queue_.is_cpu() && !request.mode.by_host_clock;
     for (std::size_t i = 0; i < request.launches.size(); ++i) {
         const Launch& launch = request.launches[i];
         // Building and filling do not count against the time limit either.
@@ -180,7 +177,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
             server_.send(Finished{});
         }
         const cl::Kernel& kernel = prepare(launch, guards_for(request));
-        if (i == 0 && gets_ahead) head_start_.give(launches);
+        if (gets_ahead) head_start_.give(request.counts[i]);
         if (i == 0 || pauses) server_.send(Started{});
         for (int repeat = 0; repeat < request.counts[i]; ++repeat) {
             const bool may_compile =
@@ -198,14 +195,11 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
             if (request.mode.by_host_clock) laps.back().event.wait();
             laps.back().host_ns = lap.nanoseconds();
         }
+        if (gets_ahead) head_start_.finish(laps.back().event);
     }
-    const double queueing_ns = whole.value().nanoseconds();
     laps.back().event.wait();
     timed.clock.host_ns = whole.value().nanoseconds();
     read_times(laps, request.mode, timed);
-    if (gets_ahead)
-        head_start_.learn(queueing_ns / static_cast<double>(launches),
-                          std::ranges::min(std::views::join(timed.times_ns)));
     return timed;
 }
 

@@ -12,10 +12,8 @@ namespace {
 
 /// Short launches repeat better when queued, so they are sampled in turns of about this length.
 constexpr double turn_ns = 100e3;
-constexpr int longest_turn = 6;
+constexpr int longest_turn = 3;
 constexpr std::size_t finalists_by_time = 3;
-/// The fixed cost of a launch moves by this much on an idle GPU.
-constexpr double launch_jitter_ns = 2e3;
 /// In standard errors.
 constexpr double certainty = 2.5;
 
@@ -52,10 +50,12 @@ private:
 
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
+        // The jitter of a very short launch is no sign of a busy device.
+        constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
         const bool is_busy = !order.empty() && now.noise() * estimate(order[0]) > launch_jitter_ns;
-        const double usual = std::max({settings_.conditions.shares_cores ? 40e6 : 15e6, first_pass_ns_ / 8,
+        const double usual = std::max({settings_.conditions.shares_cores ? 40e6 : 10e6, first_pass_ns_ / 8,
                                        is_busy ? std::min(400e6, 800e6 * now.noise()) : 0});
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
     }
@@ -244,8 +244,7 @@ private:
         for (const auto& [i, before] : before_final_) {
             if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
             const double old_ns = before.samples.size() > 2 ? median(before.samples) : std::ranges::min(before.samples);
-            const double new_ns = median(entrants_[i].samples);
-            changes.push_back(std::abs(new_ns - old_ns) > launch_jitter_ns ? std::log((new_ns + 1) / (old_ns + 1)) : 0);
+            changes.push_back(std::log((median(entrants_[i].samples) + 1) / (old_ns + 1)));
             samples += before.samples.size();
         }
         if (changes.empty()) return std::nullopt;

@@ -193,16 +193,6 @@ TEST(Race, ReportsDriftOnlyWhenThereIsSome) {
               2);
 }
 
-TEST(Race, AShiftInTheCostOfALaunchIsNotDrift) {
-    const auto drift_at = [](double best_ns) {
-        const std::vector<double> true_ns{best_ns, 1.005 * best_ns, 1.5 * best_ns};
-        const auto shift = [&](double spent_ns) { return spent_ns < 35 * best_ns ? 1 : 1.15; };
-        return SyntheticRace(true_ns, 0.002, {}, shift).outcome.drift;
-    };
-    EXPECT_FALSE(drift_at(10e3));
-    EXPECT_TRUE(drift_at(17e3));
-}
-
 TEST(Race, KeepsToItsLimitOrIsThorough) {
     const std::vector<double> true_ns(50, 10e6);
     EXPECT_LT(SyntheticRace(true_ns, 0.1, {.limit_ns = 100e6}).spent_ns, 50 * 10e6 + 200e6);

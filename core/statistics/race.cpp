@@ -14,6 +14,8 @@ namespace {
 constexpr double turn_ns = 100e3;
 constexpr int longest_turn = 3;
 constexpr std::size_t finalists_by_time = 3;
+/// What a GPU adds to a launch that it had to wait for.
+constexpr double launch_jitter_ns = 2e3;
 /// In standard errors.
 constexpr double certainty = 2.5;
 
@@ -51,7 +53,6 @@ private:
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
         // The jitter of a very short launch is no sign of a busy device.
-        constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
         const bool is_busy = !order.empty() && now.noise() * estimate(order[0]) > launch_jitter_ns;
@@ -108,13 +109,13 @@ private:
             changes.push_back(std::max(*scout.first_ns / later_ns, later_ns / *scout.first_ns) - 1);
         }
         std::ranges::sort(changes, std::greater());
+        // Sound scouts do not vouch for the rest: on a CPU any one launch may take twice its time.
         const bool may_stall = settings_.conditions.shares_cores;
-        const double margin = std::clamp(1.01 + 10 * changes[1], may_stall ? 1.5 : 1, widest);
-        Indices doubtful = within(margin, may_stall ? settings_.conditions.lone_overhead_ns() : 0);
+        const double margin = std::clamp(1.01 + 10 * changes[1], may_stall ? 2.2 : 1, widest);
+        Indices doubtful = within(margin, may_stall ? settings_.conditions.lone_overhead_ns() : launch_jitter_ns);
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
-        // A CPU's margin is always wide. Where no scout began far out, the back of it is unlikely to hide a winner.
-        constexpr double far_out = 0.15;
-        run_round(may_stall && changes[1] < far_out ? affordable(doubtful, effort_ns() / 2) : doubtful);
+        constexpr double longest_look_ns = 2e9;
+        run_round(may_stall ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2)) : doubtful);
     }
 
     void sample_all_if_thorough() {

@@ -99,14 +99,19 @@ TEST(Race, FindsTheWinnerAmongManyCloseSizes) {
               160);
 }
 
-TEST(Race, FindsTheOneFastSizeInAFlatFieldCheaply) {
+TEST(Race, FindsTheOneFastSizeInAFlatFieldEvenIfItsFirstLaunchStalled) {
     std::vector<double> true_ns(66, 20e6);
     true_ns[40] = 18e6;
-    const auto is_found_cheaply = [](const SyntheticRace& race) {
-        const auto launched_once = [](const Entrant& each) { return each.samples.empty(); };
-        return race.result.winner == 40 && std::ranges::count_if(race.entrants, launched_once) > 33;
-    };
-    EXPECT_GE(races_where(true_ns, 0.03, is_found_cheaply, {.shares_cores = true}), 190);
+    const auto is_found = [](const SyntheticRace& race) { return race.result.winner == 40; };
+    EXPECT_GE(races_where(true_ns, 0.03, is_found, {.shares_cores = true}), 190);
+    const auto stall = [](double spent_ns) { return spent_ns == 40 * 20e6 ? 2 : 1; };
+    EXPECT_TRUE(is_found(SyntheticRace(true_ns, 0, {{.shares_cores = true}}, stall)));
+}
+
+TEST(Race, LooksAgainAtAShortLaunchThatCameLate) {
+    const std::vector<double> true_ns{31e3, 31e3, 31e3, 31e3, 30e3};
+    const auto late = [](double spent_ns) { return spent_ns == 4 * 31e3 ? 32.0 / 30 : 1; };
+    EXPECT_EQ(SyntheticRace(true_ns, 0, {}, late).result.winner, 4);
 }
 
 TEST(Race, SpendsOneLaunchOnAHopelessSize) {

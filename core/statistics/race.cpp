@@ -196,6 +196,9 @@ private:
         if (const Indices baselines = now.fastest_first(&Entrant::is_baseline);
             !baselines.empty() && (order.empty() || is_near(baselines[0], order[0], width)))
             finalists.push_back(baselines[0]);
+        // A CPU's pace moves so much that a modest gain can be claimed only from the same rounds.
+        for (const std::size_t i : settings_.conditions.shares_cores ? within(2) : Indices{})
+            if (entrants_[i].is_compared) add_once(finalists, i);
         return finalists;
     }
 

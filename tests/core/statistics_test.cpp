@@ -149,6 +149,18 @@ TEST(Race, LuckDoesNotWinAndFailuresDropOut) {
     EXPECT_FALSE(entrants[2].first_ns);
 }
 
+TEST(Race, ACpuTimesWhatTheVerdictComparesBesideTheWinner) {
+    std::vector<Entrant> entrants{{1e6}, {.first_ns = 1.3e6, .is_baseline = true, .is_compared = true}};
+    int rounds = 0;
+    run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = 1e6};
+        const double pace = ++rounds > 2 ? 0.95 : 1;
+        for (const Turn& turn : turns) round.samples.push_back({pace * (turn.entrant == 0 ? 1e6 : 1.3e6)});
+        return round;
+    });
+    EXPECT_NEAR(median(entrants[1].samples) / median(entrants[0].samples), 1.3, 0.001);
+}
+
 TEST(Race, SizesTimedWhileTheClocksRoseAreTimedAgain) {
     std::vector<double> true_ns(30, 1.2e6);
     true_ns[3] = 1e6;

@@ -1,4 +1,4 @@
-// These have no loops, which a GPU's compiler would unroll at some length on the first run.
+// These have no loops, which make them slower to compile on a first run.
 
 // Raises `end` to the end of the last block of 1024 vectors in which the two buffers differ.
 __kernel void find_last_difference(__global const uint4* a, __global const uint4* b, ulong count, __global uint* end) {
@@ -15,6 +15,7 @@ __kernel void fill_unit_random(__global float* values, ulong first, ulong count,
     if (i < count) values[first + i] = (uint)((bits ^ (bits >> 31)) >> 40) * 0x1p-24f;
 }
 
+// `HeadStart` also runs this as idle work, so only one work-item may touch memory.
 __kernel void record_local_size(__global uint* sizes) {
     if (get_global_id(0) == 0 && get_global_id(1) == 0 && get_global_id(2) == 0)
         for (uint axis = 0; axis < 3; ++axis) sizes[axis] = get_local_size(axis);

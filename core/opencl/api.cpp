@@ -68,6 +68,25 @@ cl::Kernel& Queue::support_kernel(const std::string& name) {
     return support_kernels_.at(name);
 }
 
+cl::Event Queue::launch_probe(const cl::NDRange& global, const cl::NDRange& local) {
+    cl::Kernel& probe = support_kernel("record_local_size");
+    if (probed_() == nullptr) probed_ = cl::Buffer(context, CL_MEM_WRITE_ONLY, 3 * sizeof(cl_uint));
+    probe.setArg(0, probed_);
+    cl::Event event;
+    commands.enqueueNDRangeKernel(probe, cl::NullRange, global, local, nullptr, &event);
+    return event;
+}
+
+std::optional<Extent> Queue::chosen_local_size(const Extent& global, i64 max_work_group_size) {
+    if (std::cmp_not_equal(support_kernel("record_local_size").getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(device),
+                           max_work_group_size))
+        return std::nullopt;
+    launch_probe(to_range(global), cl::NullRange);
+    std::array<cl_uint, 3> sizes{};
+    commands.enqueueReadBuffer(probed_, CL_TRUE, 0, sizeof sizes, sizes.data());
+    return Extent::of({sizes.begin(), sizes.begin() + global.dimensions});
+}
+
 std::span<std::byte> Queue::staging(i64 bytes) {
     if (bytes > staging_bytes_) {
         staging_ = std::make_unique_for_overwrite<std::byte[]>(bytes);  // NOLINT(*-avoid-c-arrays)

@@ -7,6 +7,7 @@
 #include "core/base/mapped_memory.hpp"
 #include "core/experiment/arguments/contents.hpp"
 #include "core/opencl/api.hpp"
+#include "core/protocol/worker_messages.hpp"
 
 namespace wgx {
 
@@ -15,8 +16,6 @@ inline constexpr i64 part_bytes = 32 << 20;
 
 /// Below this, a transfer costs less than building and launching a kernel of our own.
 inline constexpr i64 bytes_worth_a_kernel = 256 << 10;
-
-enum class Guards : std::uint8_t { with, without };
 
 /// A device allocation with a guard band on each side of its contents, to catch stray writes.
 class GuardedBuffer {

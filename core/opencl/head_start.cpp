@@ -14,11 +14,7 @@ void HeadStart::give(int launches) {
     groups_ = std::clamp(lead_ns / ns_a_group_, 1.0, most_groups);
 
     // Groups of one work-item take time to start, and leave the caches as they were.
-    cl::Kernel& kernel = queue_.support_kernel("record_local_size");
-    if (unread_() == nullptr) unread_ = cl::Buffer(queue_.context, CL_MEM_WRITE_ONLY, 3 * sizeof(cl_uint));
-    kernel.setArg(0, unread_);
-    queue_.commands.enqueueNDRangeKernel(kernel, cl::NullRange, static_cast<std::size_t>(groups_), 1, nullptr,
-                                         &idling_);
+    idling_ = queue_.launch_probe(static_cast<std::size_t>(groups_), 1);
     queue_.commands.flush();
     queueing_ = {};
 }

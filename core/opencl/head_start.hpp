@@ -18,7 +18,6 @@ public:
 
 private:
     Queue& queue_;
-    cl::Buffer unread_;
     cl::Event idling_;
     Stopwatch queueing_;
     double launches_ = 0;

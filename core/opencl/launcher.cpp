@@ -17,10 +17,6 @@ cl::Sampler create_sampler(const cl::Context& context, unsigned bits) {
             static_cast<cl_filter_mode>((bits & SamplerBits::linear) != 0 ? CL_FILTER_LINEAR : CL_FILTER_NEAREST)};
 }
 
-Guards guards_for(const Time& request) {
-    return request.is_unguarded ? Guards::without : Guards::with;
-}
-
 /// Whether a second copy of the buffers is cheap, and could take their place.
 bool can_have_plain_copies(const Launch& launch, const Queue& queue) {
     i64 bytes = 0;
@@ -133,7 +129,7 @@ void Launcher::evict_caches() {
 void Launcher::reset(const Launch& launch, Restore restore, const Time& request) {
     for (const BoundArgument& argument : launch.arguments)
         if (argument.has_memory() && (restore == Restore::all || argument.affects_time))
-            memories_.at(argument.name).restore(guards_for(request));
+            memories_.at(argument.name).restore(request.guards);
     if (request.mode.cold_cache) evict_caches();
     if (request.mode.by_host_clock) queue_.commands.finish();
 }
@@ -176,7 +172,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
             queue_.commands.finish();
             server_.send(Finished{});
         }
-        const cl::Kernel& kernel = prepare(launch, guards_for(request));
+        const cl::Kernel& kernel = prepare(launch, request.guards);
         if (gets_ahead) head_start_.give(request.counts[i]);
         if (i == 0 || pauses) server_.send(Started{});
         for (int repeat = 0; repeat < request.counts[i]; ++repeat) {
@@ -266,16 +262,7 @@ BufferBytes Launcher::answer(const ReadBack& request) {
 }
 
 DriverChoice Launcher::answer(const FindDriverChoice& request) {
-    cl::Kernel& probe = queue_.support_kernel("record_local_size");
-    if (std::cmp_not_equal(probe.getWorkGroupInfo<CL_KERNEL_WORK_GROUP_SIZE>(queue_.device),
-                           request.max_work_group_size))
-        return {};
-    std::array<cl_uint, 3> sizes{};
-    const cl::Buffer buffer(queue_.context, CL_MEM_WRITE_ONLY, sizeof sizes);
-    probe.setArg(0, buffer);
-    queue_.commands.enqueueNDRangeKernel(probe, cl::NullRange, to_range(request.global));
-    queue_.commands.enqueueReadBuffer(buffer, CL_TRUE, 0, sizeof sizes, sizes.data());
-    return {Extent::of({sizes.begin(), sizes.begin() + request.global.dimensions})};
+    return {queue_.chosen_local_size(request.global, request.max_work_group_size)};
 }
 
 }  // namespace wgx

@@ -87,16 +87,22 @@ struct Timed {
     WGX_FIELDS(times_ns, clock, compiled)
 };
 
+/// Without guard zones, the buffers lie as a program's own would, where there is room for them.
+enum class Guards : std::uint8_t { with, without };
+
+constexpr auto enum_names(Guards /*tag*/) {
+    return std::array{"with", "without"};
+}
+
 /// Queues each launch so many times, on restored buffers.
 struct Time {
     using Reply = Timed;
     std::vector<Launch> launches;
     std::vector<int> counts;
     TimingMode mode;
-    /// On buffers that lie as a program's own would, where there is room for them.
-    bool is_unguarded = false;
+    Guards guards = Guards::with;
 
-    WGX_FIELDS(launches, counts, mode, is_unguarded)
+    WGX_FIELDS(launches, counts, mode, guards)
 };
 
 struct OutputRule {

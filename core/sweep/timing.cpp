@@ -23,7 +23,7 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
     std::size_t singly_until = 0;
     while (round.samples.size() < turns.size()) {
         const std::size_t first = round.samples.size();
-        Time request{.is_unguarded = !why_guarded_};
+        Time request{.guards = why_guarded_ ? Guards::with : Guards::without};
         double expected_ns = 0;
         for (const Turn& turn : std::span(turns).subspan(first)) {
             request.launches.push_back(trials_[turn.entrant].launch);
@@ -38,7 +38,7 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
         Trial nobody;
         const bool is_single = request.counts.size() == 1;
         const double limit = timeout_seconds_ + (is_single ? 0 : 2 * longest_request_ns / 1e9);
-        if (attempt_launch(is_single && !request.is_unguarded ? trial : nobody, timeout_seconds_, [&] {
+        if (attempt_launch(is_single && why_guarded_ ? trial : nobody, timeout_seconds_, [&] {
                 std::ranges::move(bench_.time(request, limit).times_ns, std::back_inserter(round.samples));
             }))
             continue;

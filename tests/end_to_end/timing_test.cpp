@@ -151,6 +151,18 @@ TEST(Timing, ComparingOnTheDeviceMissesNothing) {
     EXPECT_THAT(status_of(kernel, "24"), HasSubstr("writes 4 bytes before the start of out"));
 }
 
+TEST(Timing, AGpuIdlesWhileAFewLaunchesAreQueued) {
+    const Scratch scratch;
+    const std::string log = scratch.path("calls");
+    const Report report =
+        sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU, "CALL_LOG=" + log},
+                             scratch.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = 1; }"),
+                             "--global 256 --local 64");
+    const std::string calls = read_file(log, 1 << 20);
+    EXPECT_GE(std::ranges::count(calls, 'k'), report.kernels.at(0).best.value().samples);
+    EXPECT_THAT(calls, ::testing::MatchesRegex("(record_local_size (k ){1,3}\n+)+"));
+}
+
 TEST(Timing, TheDeviceDrawsTheSameDataAsTheHost) {
     const Scratch scratch;
     const std::string file = scratch.write("k.cl", "kernel void k(global float* a) { a[get_global_id(0)] *= 2; }");

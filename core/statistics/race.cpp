@@ -5,6 +5,7 @@
 #include <random>
 #include <ranges>
 
+#include "core/statistics/finalists.hpp"
 #include "core/statistics/summary.hpp"
 
 namespace wgx {
@@ -13,25 +14,18 @@ namespace {
 /// Short launches repeat better when queued, so they are sampled in turns of about this length.
 constexpr double turn_ns = 100e3;
 constexpr int longest_turn = 3;
-constexpr std::size_t finalists_by_time = 3;
-/// What a GPU adds to a launch that it had to wait for.
-constexpr double launch_jitter_ns = 2e3;
-/// In standard errors.
-constexpr double certainty = 2.5;
-
-void add_once(Indices& indices, std::size_t index) {
-    if (std::ranges::count(indices, index) == 0) indices.push_back(index);
-}
+/// A first launch that takes this many times the best is taken at its word.
+constexpr double widest_doubt = 3;
 
 class Race {
 public:
     Race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample)
         : entrants_(entrants), settings_(settings), sample_(sample), shuffler_(settings.seed) {
-        for (const std::size_t i : within(2)) first_pass_ns_ += estimate(i);
+        for (const std::size_t i : ranking().within(2)) first_pass_ns_ += estimate(i);
     }
 
     RaceOutcome run() {
-        look_again();
+        look_again(send_scouts());
         const StopReason reason = run_final(run_heats());
         const std::optional<double> drift = find_drift();
         if (!drift || is_out_of_time()) return {reason, drift};
@@ -41,7 +35,7 @@ public:
             if (entrant.first_ns)
                 entrant = {entrant.estimate(settings_.conditions) * (entrant.is_finalist ? 1 : 1 + *drift),
                            entrant.preference, entrant.is_baseline, entrant.is_compared};
-        run_round(within(std::exp(2 * std::abs(*drift)) * 1.1));
+        run_round(ranking().within(std::exp(2 * std::abs(*drift)) * 1.1));
         return {run_final(run_heats()), drift};
     }
 
@@ -53,20 +47,13 @@ private:
     /// The time worth spending on a stage that is still undecided.
     double effort_ns() const {
         // The jitter of a very short launch is no sign of a busy device.
+        constexpr double launch_jitter_ns = 2e3;
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
         const bool is_busy = !order.empty() && now.noise() * estimate(order[0]) > launch_jitter_ns;
-        const double usual = std::max({settings_.conditions.shares_cores ? 40e6 : 10e6, first_pass_ns_ / 8,
+        const double usual = std::max({settings_.conditions.shares_cores ? 20e6 : 10e6, first_pass_ns_ / 8,
                                        is_busy ? std::min(400e6, 800e6 * now.noise()) : 0});
         return settings_.thorough ? std::max(1e9, 10 * usual) : usual;
-    }
-
-    Indices within(double factor, double extra_ns = 0) const {
-        Indices order = ranking().fastest_first();
-        if (order.empty()) return order;
-        const double limit = estimate(order[0]) * factor + extra_ns;
-        std::erase_if(order, [&](std::size_t i) { return estimate(i) > limit; });
-        return order;
     }
 
     int turn_length(std::size_t i) const {
@@ -75,7 +62,7 @@ private:
 
     /// The front of `field`, which is fastest first, for as long as a round may take; and its most usual entrants,
     /// which win a tie. A field too large for that is so dense that the rest could gain little.
-    Indices affordable(Indices field, double round_ns) const {
+    Indices affordable(const Indices& field, double round_ns) const {
         constexpr int most_usual = 3;
         Indices kept;
         for (const std::size_t i : field) {
@@ -83,17 +70,15 @@ private:
             round_ns -= turn_length(i) * estimate(i);
             kept.push_back(i);
         }
-        std::ranges::sort(field, {}, [&](std::size_t i) { return entrants_[i].preference; });
-        for (const std::size_t i : field | std::views::take(most_usual)) add_once(kept, i);
+        const Indices usual = ranking().most_usual_first(field);
+        for (const std::size_t i : usual | std::views::take(most_usual)) add_once(kept, i);
         return kept;
     }
 
     /// A first launch may have met a stall, or clocks that were still rising. So the leaders and the earliest are
-    /// launched again, to learn how far first launches can be trusted; and then all that might be better than they
-    /// seem.
-    void look_again() {
-        constexpr double widest = 3;
-        Indices near = within(widest, settings_.conditions.lone_overhead_ns());
+    /// launched again. Returns the factor by which, going by these scouts, another's first launch may be out.
+    double send_scouts() {
+        Indices near = ranking().within(widest_doubt, settings_.conditions.lone_overhead_ns());
         Indices scouts(near.begin(), near.begin() + std::min(near.size(), finalists_by_time));
         std::ranges::sort(near);
         for (std::size_t i = 0; i < std::min<std::size_t>(2, near.size()); ++i) add_once(scouts, near[i]);
@@ -105,14 +90,23 @@ private:
         for (const std::size_t i : scouts) {
             const Entrant& scout = entrants_[i];
             if (scout.samples.empty()) continue;
-            const double later_ns = scout.samples.size() > 2 ? estimate(i) : std::ranges::min(scout.samples);
+            const double later_ns = typical_time(scout.samples);
             changes.push_back(std::max(*scout.first_ns / later_ns, later_ns / *scout.first_ns) - 1);
         }
         std::ranges::sort(changes, std::greater());
-        // Sound scouts do not vouch for the rest: on a CPU any one launch may take twice its time.
+        return std::min(1.01 + 10 * changes[1], widest_doubt);
+    }
+
+    /// Launches again all that might be better than they seem. Sound scouts do not vouch for the rest: on a CPU any
+    /// one launch may take twice its time, and on a GPU a short one half as long again, if it must refill the caches.
+    void look_again(double doubt) {
+        const Ranking now = ranking();
+        const Indices order = now.fastest_first();
+        if (order.empty()) return;
         const bool may_stall = settings_.conditions.shares_cores;
-        const double margin = std::clamp(1.01 + 10 * changes[1], may_stall ? 2.2 : 1, widest);
-        Indices doubtful = within(margin, may_stall ? settings_.conditions.lone_overhead_ns() : launch_jitter_ns);
+        const double overhead_ns = settings_.conditions.lone_overhead_ns();
+        Indices doubtful = may_stall ? now.within(std::max(doubt, 2.2), overhead_ns)
+                                     : now.within(doubt, std::min(overhead_ns, estimate(order[0]) / 2));
         std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
         constexpr double longest_look_ns = 2e9;
         run_round(may_stall ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2)) : doubtful);
@@ -164,49 +158,11 @@ private:
         return last_field;
     }
 
-    Indices choose_finalists(const Indices& last_field) const {
-        const Ranking now = ranking();
-        const auto is_near = [&](std::size_t i, std::size_t leader, double width) {
-            return now.gap(i, leader) <= width + 3 * now.error(i, leader);
-        };
-        Indices sizes = now.fastest_first(std::not_fn(&Entrant::is_baseline));
-        // One that left the heats early may lead merely by having missed a slow spell, so it displaces no other.
-        Indices order = sizes;
-        std::erase_if(order, [&](std::size_t i) { return std::ranges::count(last_field, i) == 0; });
-        if (order.empty()) order = sizes;
-        // Long launches on a quiet device are known so well that those behind the leader cannot catch it.
-        const bool is_dear = !order.empty() && !settings_.conditions.shares_cores && !settings_.thorough &&
-                             estimate(order[0]) > 5 * turn_ns && entrants_[order[0]].samples.size() > 1;
-        const double width = is_dear ? 0 : tie_width;
-        Indices finalists;
-        for (const std::size_t i : order)
-            if (finalists.size() < finalists_by_time && is_near(i, order[0], width)) finalists.push_back(i);
-        if (!order.empty()) {
-            const std::size_t choice = now.choice_of(order);
-            add_once(finalists, choice);
-            add_once(finalists, sizes[0]);
-            // Usual sizes make the choice repeat, but a CPU's launches are too dear for many.
-            const std::size_t most_finalists = settings_.conditions.shares_cores ? 4 : 6;
-            std::ranges::stable_sort(sizes, {}, [&](std::size_t i) { return entrants_[i].preference; });
-            for (const std::size_t i : sizes)
-                if (finalists.size() < most_finalists && entrants_[i].preference < entrants_[choice].preference &&
-                    is_near(i, order[0], now.slack(order[0]) + width))
-                    add_once(finalists, i);
-        }
-        if (const Indices baselines = now.fastest_first(&Entrant::is_baseline);
-            !baselines.empty() && (order.empty() || is_near(baselines[0], order[0], width)))
-            finalists.push_back(baselines[0]);
-        // A CPU's pace moves so much that a modest gain can be claimed only from the same rounds.
-        for (const std::size_t i : settings_.conditions.shares_cores ? within(2) : Indices{})
-            if (entrants_[i].is_compared) add_once(finalists, i);
-        return finalists;
-    }
-
     StopReason run_final(const Indices& last_field) {
         for (int round = 0; round < 2; ++round)
             run_round(ranking().fastest_first(
                 [](const Entrant& each) { return each.is_compared && each.samples.size() < 2; }));
-        const Indices finalists = choose_finalists(last_field);
+        const Indices finalists = choose_finalists(ranking(), last_field, settings_.thorough);
         before_final_.clear();
         for (const std::size_t i : finalists) before_final_[i] = entrants_[i];
 
@@ -214,32 +170,15 @@ private:
         constexpr double patience_ns = 5e9;
         for (int round = 1; !is_out_of_time(); ++round) {
             run_round(finalists, true);
-            const Indices order = ranking().fastest_first(&Entrant::is_finalist);
+            const Ranking now = ranking();
+            const Indices order = now.fastest_first(&Entrant::is_finalist);
             if (order.empty()) return StopReason::separated;
             if (round < (settings_.thorough ? 20 : 3)) continue;
             const bool has_intervals = median_interval(entrants_[order[0]].samples).has_value();
-            if (const auto reason = has_intervals ? reason_to_stop(order) : std::nullopt) return *reason;
+            if (const auto reason = has_intervals ? reason_to_stop(now) : std::nullopt) return *reason;
             if (spent_ns_ - start_ns > (has_intervals ? effort_ns() : patience_ns)) break;
         }
         return StopReason::budget;
-    }
-
-    /// Gives a reason once more samples would be unlikely to change the choice.
-    std::optional<StopReason> reason_to_stop(Indices order) const {
-        const Ranking now = ranking();
-        if (order.size() > 1) std::erase_if(order, [&](std::size_t i) { return entrants_[i].is_baseline; });
-        const std::size_t choice = now.choice_of(order);
-        const double slack = now.slack(order[0]);
-        bool has_ties = false;
-        for (const std::size_t i : order) {
-            if (i == choice) continue;
-            has_ties = has_ties || now.keeps_up(i, choice);
-            const bool could_displace = now.gap(choice, i) + certainty * now.error(choice, i) > slack;
-            const bool could_be_chosen = entrants_[i].preference < entrants_[choice].preference &&
-                                         now.gap(i, order[0]) - certainty * now.error(i, order[0]) <= slack;
-            if (could_displace || could_be_chosen) return std::nullopt;
-        }
-        return has_ties ? StopReason::precise : StopReason::separated;
     }
 
     std::optional<double> find_drift() const {
@@ -247,8 +186,7 @@ private:
         std::size_t samples = 0;
         for (const auto& [i, before] : before_final_) {
             if (!entrants_[i].is_finalist || before.samples.size() < 2) continue;
-            const double old_ns = before.samples.size() > 2 ? median(before.samples) : std::ranges::min(before.samples);
-            changes.push_back(std::log((median(entrants_[i].samples) + 1) / (old_ns + 1)));
+            changes.push_back(std::log((median(entrants_[i].samples) + 1) / (typical_time(before.samples) + 1)));
             samples += before.samples.size();
         }
         if (changes.empty()) return std::nullopt;

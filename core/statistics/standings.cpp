@@ -8,10 +8,16 @@
 
 namespace wgx {
 
+void add_once(Indices& indices, std::size_t index) {
+    if (std::ranges::count(indices, index) == 0) indices.push_back(index);
+}
+
 double Entrant::estimate(const Conditions& conditions) const {
     // Other work on the cores slows some sizes more than others, so only the undisturbed launches repeat.
+    // On a GPU, a heat's few samples may include two from before the caches had settled.
     if (samples.size() > 2)
-        return std::max(1.0, conditions.shares_cores ? trimmed_mean(samples, 0, 0.5) : trimmed_mean(samples, 0.2, 0.2));
+        return std::max(1.0, conditions.shares_cores || !is_finalist ? trimmed_mean(samples, 0, 0.5)
+                                                                     : trimmed_mean(samples, 0.2, 0.2));
     double least = is_finalist ? samples.at(0) : first_ns.value_or(0);
     for (const double sample : samples) least = std::min(least, sample);
     return std::max(1.0, least);
@@ -43,6 +49,19 @@ Indices Ranking::fastest_first(const std::function<bool(const Entrant&)>& keep) 
         if (entrants_[i].first_ns && (!keep || keep(entrants_[i]))) order.push_back(i);
     std::ranges::stable_sort(order, {}, [&](std::size_t i) { return estimates_[i]; });
     return order;
+}
+
+Indices Ranking::within(double factor, double extra_ns) const {
+    Indices order = fastest_first();
+    if (order.empty()) return order;
+    const double limit = estimates_[order[0]] * factor + extra_ns;
+    std::erase_if(order, [&](std::size_t i) { return estimates_[i] > limit; });
+    return order;
+}
+
+Indices Ranking::most_usual_first(Indices field) const {
+    std::ranges::stable_sort(field, {}, [&](std::size_t i) { return entrants_[i].preference; });
+    return field;
 }
 
 double Ranking::error(std::size_t a, std::size_t b) const {

@@ -45,12 +45,21 @@ inline constexpr double tie_width = 0.02;
 
 using Indices = std::vector<std::size_t>;
 
+void add_once(Indices& indices, std::size_t index);
+
 /// Compares entrants by their samples so far. It holds a reference to them.
 class Ranking {
 public:
     Ranking(const std::vector<Entrant>& entrants, const Conditions& conditions);
 
+    const Entrant& entrant(std::size_t i) const { return entrants_[i]; }
+    double estimate(std::size_t i) const { return estimates_[i]; }
+    const Conditions& conditions() const { return conditions_; }
+
     Indices fastest_first(const std::function<bool(const Entrant&)>& keep = {}) const;
+    /// Those that take at most `factor` times the least time, plus `extra_ns`. The fastest is first.
+    Indices within(double factor, double extra_ns = 0) const;
+    Indices most_usual_first(Indices field) const;
 
     /// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
     double noise() const { return noise_; }

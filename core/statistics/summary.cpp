@@ -13,6 +13,10 @@ double median(std::vector<double> samples) {
     return samples.size() % 2 == 1 ? *upper : (*std::max_element(samples.begin(), upper) + *upper) / 2;
 }
 
+double typical_time(const std::vector<double>& samples) {
+    return samples.size() > 2 ? median(samples) : std::ranges::min(samples);
+}
+
 double trimmed_mean(std::vector<double> samples, double lowest, double highest) {
     const auto count = static_cast<double>(samples.size());
     const auto first = samples.begin() + static_cast<std::ptrdiff_t>(lowest * count);

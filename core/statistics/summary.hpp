@@ -13,6 +13,9 @@ struct Interval {
 /// `samples` must not be empty.
 double median(std::vector<double> samples);
 
+/// The median, or the lesser of two times, as noise only ever adds to one.
+double typical_time(const std::vector<double>& samples);
+
 /// The mean without these fractions of the lowest and the highest samples. The very highest is always left out, so
 /// there must be two.
 double trimmed_mean(std::vector<double> samples, double lowest, double highest);

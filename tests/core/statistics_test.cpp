@@ -110,8 +110,24 @@ TEST(Race, FindsTheOneFastSizeInAFlatFieldEvenIfItsFirstLaunchStalled) {
 
 TEST(Race, LooksAgainAtAShortLaunchThatCameLate) {
     const std::vector<double> true_ns{31e3, 31e3, 31e3, 31e3, 30e3};
-    const auto late = [](double spent_ns) { return spent_ns == 4 * 31e3 ? 32.0 / 30 : 1; };
-    EXPECT_EQ(SyntheticRace(true_ns, 0, {}, late).result.winner, 4);
+    for (const double factor : {1.07, 1.4}) {
+        const auto late = [&](double spent_ns) { return spent_ns == 4 * 31e3 ? factor : 1; };
+        EXPECT_EQ(SyntheticRace(true_ns, 0, {}, late).result.winner, 4) << factor;
+    }
+}
+
+TEST(Race, ALeaderThatMetColdCachesStillReachesTheFinal) {
+    const std::vector<double> true_ns{31.5e3, 32.6e3, 36e3};
+    std::vector<Entrant> entrants{{41e3}, {42e3}, {48e3}};
+    int cold_launches = 2;
+    run_race(entrants, {}, [&](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = 1e6};
+        for (const Turn& turn : turns)
+            for (double& time : round.samples.emplace_back(turn.count))
+                time = turn.entrant == 0 && cold_launches-- > 0 ? 41e3 : true_ns[turn.entrant];
+        return round;
+    });
+    EXPECT_EQ(standings(entrants, {}).winner, 0);
 }
 
 TEST(Race, SpendsOneLaunchOnAHopelessSize) {
@@ -161,6 +177,30 @@ TEST(Race, ACpuTimesWhatTheVerdictComparesBesideTheWinner) {
     EXPECT_NEAR(median(entrants[1].samples) / median(entrants[0].samples), 1.3, 0.001);
 }
 
+TEST(Race, DoesNotStopWhileTheDriversChoiceMayBeFaster) {
+    int found = 0;
+    for (u64 seed = 0; seed < 200; ++seed) {
+        std::mt19937_64 random(seed);
+        std::vector<Entrant> entrants{{100e3}, {.first_ns = 85e3, .is_baseline = true, .is_compared = true}};
+        const Conditions cpu{.shares_cores = true};
+        run_race(entrants, {cpu, seed}, [&](const std::vector<Turn>& turns) {
+            Round round{.elapsed_ns = 200e3};
+            for (const Turn& turn : turns)
+                for (double& time : round.samples.emplace_back(turn.count))
+                    time = (turn.entrant == 0 ? 100e3 : 85e3) * std::lognormal_distribution(0.0, 0.15)(random);
+            return round;
+        });
+        found += standings(entrants, cpu).winner == 1 ? 1 : 0;
+    }
+    EXPECT_GE(found, 195);
+}
+
+TEST(Race, AWinnerIsNotCalledClearIfAnySizeTies) {
+    const SyntheticRace race({1e6, 1.015e6}, 0, {});
+    EXPECT_THAT(race.result.tied, ElementsAre(true, true));
+    EXPECT_EQ(race.outcome.reason, StopReason::precise);
+}
+
 TEST(Race, SizesTimedWhileTheClocksRoseAreTimedAgain) {
     std::vector<double> true_ns(30, 1.2e6);
     true_ns[3] = 1e6;
@@ -180,8 +220,9 @@ TEST(Race, ASlowSpellDoesNotChooseTheWinner) {
 }
 
 TEST(Race, ACpuIsRankedByItsUndisturbedLaunches) {
-    const std::vector<Entrant> entrants{{.first_ns = 1e6, .samples = {7e5, 7e5, 7e5, 8e5, 8e5, 8e5, 8e5}},
-                                        {.first_ns = 1e6, .samples = {6e5, 6e5, 6e5, 9e5, 12e5, 12e5, 12e5}}};
+    const std::vector<Entrant> entrants{
+        {.first_ns = 1e6, .samples = {7e5, 7e5, 7e5, 8e5, 8e5, 8e5, 8e5}, .is_finalist = true},
+        {.first_ns = 1e6, .samples = {6e5, 6e5, 6e5, 9e5, 12e5, 12e5, 12e5}, .is_finalist = true}};
     const Standings result = standings(entrants, {.shares_cores = true});
     EXPECT_EQ(result.winner, 1);
     // A size that is shown with a lower median than the winner's must be shown as tied.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "core/base/text.hpp"
 
@@ -37,6 +38,14 @@ std::string at_line(int line) {
     return line > 0 ? fmt::format(" at line {}", line) : "";
 }
 
+/// Rounded up, so that neither work-items nor work are left out.
+std::string scaled(const std::string& product, double factor) {
+    constexpr double slack = 1e-9;
+    if (factor > 1 + slack) return fmt::format("{}*{}", std::ceil(factor - slack), product);
+    const double divisor = std::floor(1 / factor + slack);
+    return divisor > 1 ? fmt::format("ceil_div({}, {})", product, divisor) : product;
+}
+
 i64 highest_of(Scalar scalar) {
     return (i64{1} << std::min(30, 8 * size_of(scalar) - (is_signed_integer(scalar) ? 1 : 0))) - 1;
 }
@@ -59,7 +68,6 @@ Draft::Draft(const Experiment& given, const Signature& kernel, const KernelUses&
     constexpr std::array<i64, 3> trial_side{4096, 128, 32};
     one_group_axes = uses.one_group_axes;
     range.dimensions = dimensions_of(given, uses.dimensions);
-    std::vector<std::string> guarded(range.dimensions);
     for (int axis = 0; axis < range.dimensions; ++axis) {
         const bool counts_groups = has_axis(uses.task_axes, axis);
         range.sizes[axis] =
@@ -76,16 +84,43 @@ Draft::Draft(const Experiment& given, const Signature& kernel, const KernelUses&
         const Member* const member = member_at(argument.layout, use.offset);
         if (member == nullptr || is_real(member->scalar)) continue;
         const std::string name = name_of_scalar(use);
-        if (!is_given(argument.name) && !is_given(name)) {
+        if (!is_given(argument.name) && !is_given(name))
             knobs.push_back({name, use, first_guess(use, name, member->scalar)});
-        } else if (const int axis = std::countr_zero(use.axes);
-                   use.role == ScalarRole::guard && std::has_single_bit(use.axes) && axis < range.dimensions &&
-                   argument.layout.is_scalar() && argument.kind == ArgumentKind::value && !use.partner &&
-                   !use.spans_groups && !contains_word(*find_text(given.arguments, kernel.name, name), "global")) {
-            guarded[axis] = name;
+    }
+    std::vector<std::string> guarded(range.dimensions);
+    for (int axis = 0; axis < range.dimensions; ++axis) guarded[axis] = side_from_guards(axis);
+    if (std::ranges::count(guarded, "") == 0) range_from_scalars_ = join(guarded, ", ");
+}
+
+/// Empty unless the user's scalars say how far the work goes along `axis`.
+std::string Draft::side_from_guards(int axis) const {
+    std::vector<ScalarUse> guards;
+    std::ranges::copy_if(uses_->scalars, std::back_inserter(guards), [&](const ScalarUse& use) {
+        return use.role == ScalarRole::guard && use.axes == 1U << axis && !use.spans_groups;
+    });
+    // The first guard that ends the work is the end. Without one, any of them may be the furthest.
+    const bool has_end = std::ranges::any_of(guards, &ScalarUse::ends_work);
+    std::string side;
+    for (const ScalarUse& use : guards) {
+        if (has_end && !use.ends_work) continue;
+        const ScalarUse* const partner = use.partner ? &uses_->scalars.at(*use.partner) : nullptr;
+        if (is_set_apart_from_range(use) && (partner == nullptr || is_set_apart_from_range(*partner))) {
+            const std::string limit =
+                scaled((partner == nullptr ? "" : name_of_scalar(*partner) + "*") + name_of_scalar(use),
+                       1 / use.scale.value_or(1));
+            side = side.empty() ? limit : fmt::format("{}({}, {})", has_end ? "min" : "max", side, limit);
+        } else if (!has_end) {
+            return "";
         }
     }
-    if (std::ranges::count(guarded, "") == 0) range_from_scalars_ = join(guarded, ", ");
+    return side;
+}
+
+/// Whether the user gave a whole scalar argument, and in terms that the problem size can follow.
+bool Draft::is_set_apart_from_range(const ScalarUse& use) const {
+    const Argument& argument = kernel_->arguments.at(use.argument);
+    const std::string* const text = find_text(given_->arguments, kernel_->name, argument.name);
+    return text != nullptr && argument.is_integer() && !contains_word(*text, "global");
 }
 
 std::string Draft::name_of_scalar(const ScalarUse& use) const {
@@ -104,7 +139,7 @@ std::string Draft::extent_of(const ScalarUse& use) const {
             const bool counts_groups = use.spans_groups && has_axis(uses_->task_axes, axis);
             sides.push_back(fmt::format("{}.{}", counts_groups ? "groups" : "global", axis_names[axis]));
         }
-    return sides.empty() ? "global.x" : join(sides, "*");
+    return scaled(sides.empty() ? "global.x" : join(sides, "*"), use.scale.value_or(1));
 }
 
 Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar scalar) const {
@@ -113,7 +148,8 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
     // Only whole scalar arguments have names that an expression can use.
     if (use.partner && kernel_->find(partner) == nullptr) partner = "64";
     const auto fitting = [&](const std::string& text) {
-        return size_of(scalar) < 4 ? fmt::format("min({}, {})", text, highest_of(scalar)) : text;
+        const bool may_overflow = size_of(scalar) < 4 || use.scale > 64;
+        return may_overflow ? fmt::format("min({}, {})", text, highest_of(scalar)) : text;
     };
     switch (use.role) {
         case ScalarRole::guard:
@@ -137,6 +173,7 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
         case ScalarRole::stride: return {"1", "it scales an index" + where};
         case ScalarRole::shift: return {"1", "it is a shift" + where};
         case ScalarRole::divisor: return {"4", "it is a divisor" + where};
+        case ScalarRole::margin: return {"1", "work-items below it write nothing" + where};
         case ScalarRole::offset: return {"0", "it is added to an index" + where};
         case ScalarRole::flag: return {"1", "it is a switch" + where};
         default: return {"3", "it reaches no index, guard or loop, so any value serves"};

@@ -58,6 +58,8 @@ public:
     std::map<std::string, Guess> guesses() const;
 
 private:
+    std::string side_from_guards(int axis) const;
+    bool is_set_apart_from_range(const ScalarUse& use) const;
     std::string extent_of(const ScalarUse& use) const;
     Guess first_guess(const ScalarUse& use, const std::string& name, Scalar scalar) const;
     std::string name_of_scalar(const ScalarUse& use) const;

@@ -105,9 +105,7 @@ private:
         std::vector<std::string> all;
         for (const ScalarUse& use : uses_.scalars) {
             const Argument& argument = kernel_.arguments.at(use.argument);
-            if (argument.kind == ArgumentKind::value && argument.layout.is_scalar() &&
-                !is_real(argument.layout.members[0].scalar) && use.role >= ScalarRole::stride)
-                all.push_back(argument.name);
+            if (argument.is_integer() && use.role >= ScalarRole::stride) all.push_back(argument.name);
         }
         for (const auto& entry : nominal_.parameters) all.push_back(entry.first);
         for (const char* const range : {"global", "local", "groups"}) {

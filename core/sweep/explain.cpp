@@ -76,8 +76,7 @@ bool holds_only_for_this_problem(const KernelSetup& setup, const Trial& winner) 
 
 std::optional<i64> whole_number_of(const BoundArgument& bound, const Argument& declared) {
     if (bound.kind == ArgumentKind::local) return bound.contents.bytes();
-    if (bound.kind != ArgumentKind::value || !declared.layout.is_scalar() || is_real(declared.layout.members[0].scalar))
-        return std::nullopt;
+    if (!declared.is_integer()) return std::nullopt;
     return as_integer(load_scalar(declared.layout.members[0].scalar, std::as_bytes(std::span(bound.value)).data()));
 }
 

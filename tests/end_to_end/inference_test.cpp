@@ -141,8 +141,88 @@ TEST_F(DropIn, LengthsFollowTheProblemAndTheGroup) {
     EXPECT_THAT(
         guesses_for(
             file_of("kernel void k(global float* a, int n) { if (get_global_id(0) < n / 3) a[get_global_id(0)] = 1; }"),
-            "--global 3072"),
+            "--global 3072 --arg n=global.x"),
         Contains(testing::AnyOf("a=zeros(1024)", "a=zeros(n/2)")));
+}
+
+TEST_F(DropIn, AScaledGuardNeitherIdlesWorkItemsNorLeavesWorkUndone) {
+    struct Case {
+        std::string body;
+        std::string guessed_limit;
+        std::string problem;
+    };
+    for (const Case& each :
+         std::vector<Case>{{"if (i < n / 4) a[i] = 1;", "4*global.x", "ceil_div(n, 4)"},
+                           {"if (i >= (n + 3) >> 2) return; a[i] = 1;", "4*global.x", "ceil_div(n, 4)"},
+                           {"if (3 * i + 2 < n) a[3 * i] = 1;", "3*global.x", "ceil_div(n, 3)"},
+                           {"if (i < 2 * n) a[i] = 1;", "ceil_div(global.x, 2)", "2*n"},
+                           {"if (i / 32 < n) a[i] = 1;", "ceil_div(global.x, 32)", "32*n"},
+                           {"if (i < n) a[i] = 1; else if (i < 2 * n) a[i] = 2;", "ceil_div(global.x, 2)", "2*n"},
+                           {"if (i < n / 2) a[i] = 1; else a[i] = 2;", "global.x", "n"},
+                           {"if (i < n / 2) a[i] = 1; if (i < n) a[i] += 2;", "global.x", "n"},
+                           {"i = get_group_id(0) * 64 + get_local_id(0); if (i < n) a[i] = 1;", "global.x", "n"},
+                           {"i = get_group_id(0) * get_local_size(0) * 2 + get_local_id(0); if (i < n) a[i] = 1;",
+                            "2*global.x", "ceil_div(n, 2)"}}) {
+        const std::string file =
+            file_of("kernel void k(global float* a, int n) { int i = get_global_id(0); " + each.body + " }");
+        EXPECT_THAT(guesses_for(file, "--global 4096"), Contains("n=" + each.guessed_limit)) << each.body;
+        EXPECT_THAT(guesses_for(file, "--arg n=3072"), Contains("global=" + each.problem)) << each.body;
+    }
+}
+
+TEST_F(DropIn, AGuardThatIsAProductGivesTheProblemSize) {
+    for (const char* const guard :
+         {"i < w * h * 3", "i / 3 / w < h", "i / (3 * w) < h", "i / 3 / w < h && i < 3 * w * h"}) {
+        const std::string file = file_of(fmt::format(
+            "kernel void k(global float* a, int h, int w) {{ int i = get_global_id(0); if ({}) a[i] = 1; }}", guard));
+        EXPECT_EQ(sweep(file, "--arg w=40 --arg h=30 --local 16").global, Extent::of({3600})) << guard;
+        EXPECT_THAT(guesses_for(file), Contains(HasSubstr("=ceil_div(ceil_div(global.x, 3), "))) << guard;
+    }
+}
+
+TEST_F(DropIn, AMarginOrAThresholdIsNotTheProblemSize) {
+    for (const char* const body :
+         {"if (i < m || i >= n - m) return; b[i] = a[i - m] + a[i + m];", "if (m <= i && n > i) b[i] = a[i - m];",
+          "if (i >= n) return; b[i] = i >= m ? a[i - m] + a[i] : a[i];", "if (i < n && i % 8 < m) a[i] = 1;",
+          "if (i < n) a[i] = 1; if (i < m) b[i] = 2;"}) {
+        const std::string file = file_of(fmt::format(
+            "kernel void k(global float* a, global float* b, int n, int m) {{ int i = get_global_id(0); {} }}", body));
+        EXPECT_EQ(sweep(file, "--arg n=5000 --arg m=3 --local 8").global, Extent::of({5000})) << body;
+        EXPECT_THAT(guesses_for(file, "--arg m=3"), testing::IsSupersetOf({"global=1048576", "n=global.x"})) << body;
+    }
+}
+
+TEST_F(DropIn, APitchHoldsItsLongestRow) {
+    EXPECT_THAT(guesses_for(file_of(R"(kernel void k(global float* in, global float* out, int w) {
+        int x = get_global_id(0), y = get_global_id(1);
+        out[y * (w / 2) + x] = in[2 * y * w + 2 * x] + in[(2 * y + 1) * w + 2 * x + 1]; })")),
+                Contains("w=2*global.x"));
+    EXPECT_THAT(guesses_for(file_of(R"(kernel void k(global uchar* out, int w) {
+        out[get_global_id(1) * w * 3 + get_global_id(0) * 3] = 1; })")),
+                Contains("w=global.x"));
+}
+
+TEST_F(DropIn, IdsInAVectorKeepTheirAxes) {
+    for (const char* const place : {"ids", "ids + (int2)(1, 1)", "((int4)(ids.yx, 0, 0)).yx"}) {
+        const std::string file = file_of(fmt::format(R"(kernel void k(global float* out, int w, int h) {{
+            int2 ids = (int2)(get_global_id(0), get_global_id(1)), at = {};
+            if (at.x < w && at.y < h) out[at.y * w + at.x] = 1; }})",
+                                                     place));
+        EXPECT_THAT(guesses_for(file), testing::IsSupersetOf({"w=global.x", "h=global.y"})) << place;
+        EXPECT_THAT(guesses_for(file, "--arg w=640 --arg h=480"), Contains("global=w, h")) << place;
+    }
+}
+
+TEST_F(DropIn, AVectorOfIdsMayBeScaledOrComparedWhole) {
+    const auto guesses = [&](const std::string& place, const std::string& is_outside) {
+        return guesses_for(file_of(fmt::format(R"(kernel void k(global float* out, int w, int h) {{
+            int x = get_global_id(0), y = get_global_id(1); int2 at = {};
+            if ({}) return; out[at.y * w + at.x] = 1; }})",
+                                               place, is_outside)));
+    };
+    const auto are_scaled = testing::IsSupersetOf({"w=4*global.x", "h=2*global.y"});
+    EXPECT_THAT(guesses("(int2)(x, y) * (int2)(4, 2)", "at.x >= w || at.y >= h"), are_scaled);
+    EXPECT_THAT(guesses("(int2)(4 * x, y << 1)", "any(at >= (int2)(w, h))"), are_scaled);
 }
 
 TEST_F(DropIn, TheProblemIsAsLargeAsTheUsersData) {

@@ -135,6 +135,11 @@ bool tests_equality(Value value) {
            (LLVMGetICmpPredicate(value) == LLVMIntEQ || LLVMGetICmpPredicate(value) == LLVMIntNE);
 }
 
+bool is_private_or_local(Value pointer) {
+    const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(pointer));
+    return space == private_space || space == local_space;
+}
+
 Value without_casts(Value value) {
     while (opcode(value) == LLVMSExt || opcode(value) == LLVMZExt || opcode(value) == LLVMTrunc)
         value = LLVMGetOperand(value, 0);
@@ -154,6 +159,34 @@ std::vector<Value> factors(Value value) {
             opcode(each) == LLVMMul || callee(each) == "mul24" || (each == value && callee(each) == "mad24");
         return multiplies ? std::vector{LLVMGetOperand(each, 0), LLVMGetOperand(each, 1)} : std::vector<Value>{};
     });
+}
+
+bool is_vector(Value value) {
+    return LLVMGetTypeKind(LLVMTypeOf(value)) == LLVMVectorTypeKind;
+}
+
+std::optional<Component> extracted_by(Value value) {
+    if (opcode(value) != LLVMExtractElement || LLVMIsAConstantInt(LLVMGetOperand(value, 1)) == nullptr)
+        return std::nullopt;
+    return Component{LLVMGetOperand(value, 0), LLVMConstIntGetZExtValue(LLVMGetOperand(value, 1))};
+}
+
+Component origin_of(Component component) {
+    for (auto& [value, index] = component; is_vector(value) && index < LLVMGetVectorSize(LLVMTypeOf(value));) {
+        const auto place = static_cast<unsigned>(index);
+        if (LLVMIsAInsertElementInst(value) != nullptr && LLVMIsAConstantInt(LLVMGetOperand(value, 2)) != nullptr) {
+            value = LLVMGetOperand(value, LLVMConstIntGetZExtValue(LLVMGetOperand(value, 2)) == index ? 1 : 0);
+        } else if (LLVMIsAShuffleVectorInst(value) != nullptr && LLVMGetMaskValue(value, place) >= 0) {
+            const auto from = static_cast<unsigned>(LLVMGetMaskValue(value, place));
+            const unsigned width = LLVMGetVectorSize(LLVMTypeOf(LLVMGetOperand(value, 0)));
+            component = {LLVMGetOperand(value, from / width), from % width};
+        } else if (LLVMIsAConstantDataVector(value) != nullptr) {
+            value = LLVMGetAggregateElement(value, place);
+        } else {
+            break;
+        }
+    }
+    return component;
 }
 
 Displacement displacement_of(Value gep, LLVMTargetDataRef layout) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -53,12 +54,24 @@ std::string callee(Value instruction);
 
 bool is_atomic_builtin(const std::string& name);
 bool tests_equality(Value value);
+bool is_private_or_local(Value pointer);
 
 /// Looks through changes of an integer's width.
 Value without_casts(Value value);
 /// What an integer is the sum or difference of, or the product of. Any other value is its own only term or factor.
 std::vector<Value> terms(Value value);
 std::vector<Value> factors(Value value);
+
+/// One component of a vector, or the whole of a scalar.
+struct Component {
+    Value value = nullptr;
+    u64 index = 0;
+};
+bool is_vector(Value value);
+/// What an instruction takes out of a vector, if it always takes the same.
+std::optional<Component> extracted_by(Value value);
+/// Looks through the building and shuffling of vectors, to a scalar or to a vector that was computed or loaded.
+Component origin_of(Component component);
 
 /// How far one address computation moves its pointer: a constant, and indices that are each times so many bytes.
 struct Displacement {

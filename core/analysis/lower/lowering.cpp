@@ -32,8 +32,8 @@ bool ends_partial_update(ir::Value store) {
 std::set<std::size_t> used_components(ir::Value load, std::size_t count) {
     std::set<std::size_t> used;
     for (const ir::Value user : ir::users(load)) {
-        if (ir::opcode(user) == LLVMExtractElement && LLVMIsAConstantInt(LLVMGetOperand(user, 1)) != nullptr) {
-            used.insert(std::min<std::size_t>(count - 1, LLVMConstIntGetZExtValue(LLVMGetOperand(user, 1))));
+        if (const auto component = ir::extracted_by(user)) {
+            used.insert(std::min<std::size_t>(count - 1, component->index));
         } else if (ir::opcode(user) == LLVMShuffleVector && LLVMGetOperand(user, 1) != load) {
             for (unsigned i = 0; i < LLVMGetNumMaskElements(user); ++i)
                 if (const auto index = static_cast<std::size_t>(LLVMGetMaskValue(user, i)); index < count)

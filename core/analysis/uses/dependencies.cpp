@@ -117,8 +117,7 @@ const std::vector<ir::Value>& Dependencies::roots(ir::Value pointer) {
 Sources Dependencies::loaded_through(ir::Value pointer) {
     Sources sources;
     for (const ir::Value root : roots(pointer)) {
-        const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(root));
-        if (space == ir::private_space || space == ir::local_space) {
+        if (ir::is_private_or_local(root)) {
             sources |= stored_[root];
         } else if (const auto index = argument_index(root); index && *index < sources.data.size()) {
             sources.data.set(*index);
@@ -139,16 +138,14 @@ Sources Dependencies::scalar_source(std::size_t argument, i64 offset) {
 
 /// An integer at a fixed place in a vector, a struct or a block of parameters is as good as an argument of its own.
 std::optional<Sources> Dependencies::scalar_read_by(ir::Value instruction) {
-    const LLVMOpcode opcode = ir::opcode(instruction);
-    if ((opcode != LLVMLoad && opcode != LLVMExtractElement) ||
+    const auto extracted = ir::extracted_by(instruction);
+    if ((ir::opcode(instruction) != LLVMLoad && !extracted) ||
         LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMIntegerTypeKind)
         return std::nullopt;
     ir::Value from = LLVMGetOperand(instruction, 0);
     i64 component = 0;
-    if (opcode == LLVMExtractElement) {
-        if (LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) == nullptr) return std::nullopt;
-        component =
-            LLVMConstIntGetSExtValue(LLVMGetOperand(instruction, 1)) * LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) / 8;
+    if (extracted) {
+        component = static_cast<i64>(extracted->index * LLVMGetIntTypeWidth(LLVMTypeOf(instruction)) / 8);
         if (const auto argument = argument_index(from)) return scalar_source(*argument, component);
         if (ir::opcode(from) != LLVMLoad) return std::nullopt;
         from = LLVMGetOperand(from, 0);
@@ -159,9 +156,23 @@ std::optional<Sources> Dependencies::scalar_read_by(ir::Value instruction) {
                                             : std::nullopt;
 }
 
+/// Keeps the axes of `(int2)(get_global_id(0), get_global_id(1))` apart.
+Sources Dependencies::of_component(ir::Component component, int depth) const {
+    constexpr int deepest = 6;
+    const auto [value, index] = ir::origin_of(component);
+    if (depth > deepest || !ir::is_vector(value) || LLVMIsABinaryOperator(value) == nullptr) return of(value);
+    Sources sources;
+    for (const ir::Value operand : ir::operands(value)) sources |= of_component({operand, index}, depth + 1);
+    return sources;
+}
+
 bool Dependencies::update(ir::Value instruction) {
     if (const auto scalar = scalar_read_by(instruction))
         return std::exchange(sources_[instruction], *scalar) != *scalar;
+    if (const auto component = ir::extracted_by(instruction)) {
+        const Sources sources = of_component(*component, 0);
+        return std::exchange(sources_[instruction], sources) != sources;
+    }
     Sources sources = of(instruction);
     const std::vector<ir::Value> read = address_operands(instruction, false);
     const std::vector<ir::Value> written = address_operands(instruction, true);

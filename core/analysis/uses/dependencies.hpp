@@ -32,6 +32,8 @@ struct Sources {
     Sources& operator|=(const Sources& other);
     bool operator==(const Sources&) const = default;
     unsigned id_axes() const { return global_id | local_id | group_id; }
+    /// Computed from scalars, and from nothing that varies.
+    bool is_plain() const { return scalars.any() && id_axes() == 0 && loops.none() && data.none(); }
 };
 
 /// Follows data, though not control, through a kernel whose calls are inlined.
@@ -56,6 +58,7 @@ public:
 private:
     Sources scalar_source(std::size_t argument, i64 offset);
     std::optional<Sources> scalar_read_by(ir::Value instruction);
+    Sources of_component(ir::Component component, int depth) const;
     bool update(ir::Value instruction);
     Sources loaded_through(ir::Value pointer);
 

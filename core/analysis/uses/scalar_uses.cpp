@@ -1,5 +1,7 @@
 #include <bit>
 
+#include "core/analysis/uses/comparisons.hpp"
+#include "core/analysis/uses/growth.hpp"
 #include "core/analysis/uses/uses.hpp"
 
 namespace wgx {
@@ -12,14 +14,10 @@ std::vector<std::size_t> members_of(const Sources::Set& set) {
     return members;
 }
 
-/// Computed from scalars, and from nothing that varies.
-bool is_plain(const Sources& sources) {
-    return sources.scalars.any() && sources.id_axes() == 0 && sources.loops.none() && sources.data.none();
-}
-
 class ScalarReader {
 public:
-    explicit ScalarReader(KernelCode& kernel) : kernel_(kernel), dependencies_(kernel.dependencies) {
+    explicit ScalarReader(KernelCode& kernel)
+        : kernel_(kernel), dependencies_(kernel.dependencies), gates_(find_gates(kernel.function, kernel.code.sites)) {
         for (const auto& [argument, offset] : dependencies_.scalars()) uses_.push_back({argument, offset});
     }
 
@@ -32,9 +30,7 @@ public:
             if (ir::tests_equality(instruction) && of(instruction).data.any() && of(instruction).id_axes() == 0) {
                 for (const ir::Value side : ir::operands(instruction)) note_all(side, ScalarRole::flag);
             } else if (opcode == LLVMICmp || callee == "min" || callee == "clamp") {
-                const std::vector<ir::Value> sides = ir::operands(instruction);
-                read_comparison(sides[0], sides.back());
-                read_comparison(sides.back(), sides[0]);
+                for (const Comparison& reading : readings_of(instruction)) read_comparison(reading);
             } else if (opcode == LLVMSDiv || opcode == LLVMUDiv || opcode == LLVMSRem || opcode == LLVMURem) {
                 if (of(LLVMGetOperand(instruction, 1)).local_size != 0)
                     note_all(LLVMGetOperand(instruction, 0), ScalarRole::whole_tiles);
@@ -44,6 +40,10 @@ public:
                 note_all(LLVMGetOperand(instruction, 1), ScalarRole::shift);
             }
         }
+        // Of two guards that each follow the other, one must be chosen freely.
+        for (std::size_t i = 0; i < uses_.size(); ++i)
+            if (ScalarUse& use = uses_[i]; use.partner && uses_[*use.partner].partner == static_cast<i64>(i))
+                use = {use.argument, use.offset, ScalarRole::row_length, use.line};
         // Pitches come second, since one may span a loop whose bound had to be found first.
         for (const AccessSite& site : kernel_.code.sites) {
             line_ = site.place.line;
@@ -61,6 +61,12 @@ private:
     const Sources& of(ir::Value value) const { return dependencies_.of(value); }
 
     void note(std::size_t scalar, ScalarUse use) {
+        if (ScalarUse& known = uses_[scalar]; use.role == known.role && use.axes == known.axes && use.scale) {
+            // The loosest guard lets the most work-items work, and a pitch must hold the longest row.
+            const double earlier = known.scale.value_or(*use.scale);
+            known.scale = use.role == ScalarRole::guard ? std::min(earlier, *use.scale) : std::max(earlier, *use.scale);
+            known.ends_work = known.ends_work || use.ends_work;
+        }
         if (use.role <= uses_[scalar].role) return;
         use.argument = uses_[scalar].argument;
         use.offset = uses_[scalar].offset;
@@ -69,7 +75,7 @@ private:
     }
 
     void note_all(ir::Value value, ScalarRole role) {
-        if (!is_plain(of(value))) return;
+        if (!of(value).is_plain()) return;
         for (const std::size_t scalar : members_of(of(value).scalars)) note(scalar, {.role = role});
     }
 
@@ -78,12 +84,52 @@ private:
         return {.role = role, .axes = axes, .spans_groups = varying.global_id == 0 && varying.local_id == 0};
     }
 
-    void read_comparison(ir::Value moving, ir::Value limit) {
+    /// `id / width < height` says the same as `id < width * height`.
+    ir::Value scalar_divisor_of(ir::Value value) const {
+        value = ir::without_casts(value);
+        if (ir::opcode(value) != LLVMSDiv && ir::opcode(value) != LLVMUDiv) return nullptr;
+        const ir::Value divisor = LLVMGetOperand(value, 1);
+        return of(divisor).is_plain() && of(divisor).scalars.count() == 1 ? divisor : nullptr;
+    }
+
+    /// `main` is the term of the limit that counts.
+    void read_guard(const Comparison& comparison, ir::Value main) {
+        const Sources& varying = of(comparison.moving);
+        // In `y * width + x < width * height`, the pitch is already spoken for.
+        const std::vector<std::size_t> own = members_of(of(main).scalars & ~varying.scalars);
+        if (own.empty()) return;
+        const IdleSide idle = idle_side_of(comparison, gates_);
+        if (idle == IdleSide::below) return note_all(main, ScalarRole::margin);
+
+        ScalarUse use = spanning(ScalarRole::guard, varying);
+        if (own.size() < of(main).scalars.count() && std::popcount(use.axes) > 1) use.axes = std::bit_floor(use.axes);
+        // A remainder starts again in every row, so its limit says nothing of the range.
+        if (const LLVMOpcode last = ir::opcode(ir::without_casts(comparison.moving));
+            last == LLVMSRem || last == LLVMURem)
+            use.axes = 0;
+        use.ends_work = idle == IdleSide::beyond;
+        double limit_growth = growth_with_scalars(main, dependencies_);
+        if (own.size() > 1) {
+            use.partner = static_cast<i64>(own[0]);
+        } else if (const ir::Value divisor = scalar_divisor_of(comparison.moving)) {
+            use.partner = static_cast<i64>(members_of(of(divisor).scalars)[0]);
+            limit_growth *= growth_with_scalars(divisor, dependencies_);
+        }
+        const double scale = growth_with_ids(ir::terms(comparison.moving), dependencies_) / limit_growth;
+        // `id < n / 2` may only tell the two halves of the problem apart.
+        if (use.ends_work || scale <= 1 || limit_growth >= 1) use.scale = scale;
+        for (const std::size_t scalar : own)
+            note(scalar, scalar == own.back() ? use : ScalarUse{.role = ScalarRole::row_length});
+    }
+
+    void read_comparison(const Comparison& comparison) {
+        const ir::Value moving = comparison.moving;
+        const ir::Value limit = comparison.limit;
         const Sources& varying = of(moving);
         if (LLVMIsAConstant(moving) != nullptr) return note_all(limit, ScalarRole::flag);
         // In `i < n - radius`, the first term is the limit and the rest are small.
         const std::vector<ir::Value> terms = ir::terms(limit);
-        const auto main = std::ranges::find_if(terms, [&](ir::Value term) { return is_plain(of(term)); });
+        const auto main = std::ranges::find_if(terms, [&](ir::Value term) { return of(term).is_plain(); });
         if (main == terms.end() || (of(limit).id_axes() != 0 && varying.loops.none())) return;
         const std::vector<std::size_t> scalars = members_of(of(*main).scalars);
 
@@ -97,14 +143,7 @@ private:
             for (const std::size_t scalar : scalars) note(scalar, use);
             for (const std::size_t loop : members_of(varying.loops)) bounds_.try_emplace(loop, scalars[0]);
         } else if ((varying.global_id | varying.group_id) != 0 && varying.data.none()) {
-            ScalarUse use = spanning(ScalarRole::guard, varying);
-            // In `y * width + x < width * height`, the pitch is already spoken for.
-            const std::vector<std::size_t> own = members_of(of(*main).scalars & ~varying.scalars);
-            if (own.empty()) return;
-            if (own.size() < scalars.size() && std::popcount(use.axes) > 1) use.axes = std::bit_floor(use.axes);
-            if (own.size() > 1) use.partner = static_cast<i64>(own[0]);
-            for (const std::size_t scalar : own)
-                note(scalar, scalar == own.back() ? use : ScalarUse{.role = ScalarRole::row_length});
+            read_guard(comparison, *main);
         } else if (varying.local_id != 0 || varying.data.any()) {
             note_all(*main, ScalarRole::loop_bound);
         }
@@ -124,13 +163,13 @@ private:
     /// In `row * PITCH + column`, the pitch spans whatever the column ranges over.
     void read_sum(const std::vector<ir::Value>& terms, int depth) {
         for (const ir::Value term : terms) {
-            if (is_plain(of(term))) {
+            if (of(term).is_plain()) {
                 note_all(term, ScalarRole::offset);
                 continue;
             }
             const std::vector<ir::Value> factors = ir::factors(term);
             for (const ir::Value factor : factors) {
-                if (is_plain(of(factor))) {
+                if (of(factor).is_plain()) {
                     for (const std::size_t scalar : members_of(of(factor).scalars)) read_pitch(scalar, term, terms);
                 } else if (depth < deepest && factors.size() > 1) {
                     read_sum(ir::terms(factor), depth + 1);
@@ -143,17 +182,22 @@ private:
 
     void read_pitch(std::size_t scalar, ir::Value term, const std::vector<ir::Value>& terms) {
         const Sources::Set factors = of(term).scalars;
-        Sources inner;
+        std::vector<ir::Value> inner_terms;
         bool shares_a_factor = false;
         for (const ir::Value other : terms) {
             // A term with this factor too, or with more factors than this one, is further out.
             if (other == term || of(other).scalars[scalar] || of(other).scalars.count() > factors.count()) continue;
             const bool shares = (of(other).scalars & factors).any();
-            if (shares && !shares_a_factor) inner = {};
+            if (shares && !shares_a_factor) inner_terms.clear();
             shares_a_factor = shares_a_factor || shares;
-            if (shares || !shares_a_factor) inner |= of(other);
+            if (shares || !shares_a_factor) inner_terms.push_back(other);
         }
+        Sources inner;
+        for (const ir::Value each : inner_terms) inner |= of(each);
         ScalarUse use = spanning(ScalarRole::pitch, inner);
+        // Less than 1 may only mean that the row is counted in bytes and the column in elements.
+        use.scale =
+            std::max(1.0, growth_with_ids(inner_terms, dependencies_) / growth_with_scalars(term, dependencies_));
         for (const std::size_t loop : members_of(inner.loops))
             if (use.axes == 0 && bounds_.contains(loop) && bounds_[loop] != scalar)
                 use.partner = static_cast<i64>(bounds_[loop]);
@@ -164,6 +208,7 @@ private:
 
     KernelCode& kernel_;
     Dependencies& dependencies_;
+    Gates gates_;
     std::vector<ScalarUse> uses_;
     /// The scalar that bounds each loop.
     std::map<std::size_t, std::size_t> bounds_;

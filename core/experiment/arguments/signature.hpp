@@ -57,6 +57,10 @@ struct Argument {
     WGX_FIELDS(name, type, kind, layout, in_constant_memory, written, read)
     bool operator==(const Argument&) const = default;
 
+    /// One whole number, passed by value.
+    bool is_integer() const {
+        return kind == ArgumentKind::value && layout.is_scalar() && !is_real(layout.members[0].scalar);
+    }
     bool is_image_array() const { return type.find("array") != std::string::npos; }
     /// From a type such as "image2d_array_t", whose layers count as a dimension.
     int image_dimensions() const { return type.at(5) - '0' + (is_image_array() ? 1 : 0); }

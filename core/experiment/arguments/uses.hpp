@@ -9,6 +9,7 @@ enum class ScalarRole : std::uint8_t {
     value,
     flag,
     offset,
+    margin,
     divisor,
     shift,
     stride,
@@ -22,9 +23,9 @@ enum class ScalarRole : std::uint8_t {
 };
 
 constexpr auto enum_names(ScalarRole /*tag*/) {
-    return std::array{
-        "value",       "flag",       "offset",           "divisor", "shift", "stride", "loop-bound", "group-loop-bound",
-        "whole-tiles", "row-length", "range-loop-bound", "pitch",   "guard"};
+    return std::array{"value",  "flag",       "offset",           "margin",      "divisor",    "shift",
+                      "stride", "loop-bound", "group-loop-bound", "whole-tiles", "row-length", "range-loop-bound",
+                      "pitch",  "guard"};
 }
 
 /// One number that is the same for every work-item: an argument, or a part of a vector, a struct or a parameter block.
@@ -38,8 +39,12 @@ struct ScalarUse {
     bool spans_groups = false;
     /// For a pitch, the loop bound that it spans. For a guard, the scalar that it is multiplied by.
     std::optional<i64> partner;
+    /// For a guard or a pitch, how much of it goes to each work-item: 4 for `id < n / 4`.
+    std::optional<double> scale;
+    /// For a guard, whether the work-items beyond it write nothing.
+    bool ends_work = false;
 
-    WGX_FIELDS(argument, offset, role, line, axes, spans_groups, partner)
+    WGX_FIELDS(argument, offset, role, line, axes, spans_groups, partner, scale, ends_work)
 };
 
 /// What the integers in a buffer are used for, from the weakest evidence to the strongest.

@@ -80,7 +80,6 @@ WORKLOADS = [
              {"in": f"r:{1024**2}", "out": f"z:{1024**2}", "width": "i:1024", "height": "i:1024"}, has_macros=True),
     Workload("total_variation", (N // 16,), [(size,) for size in POWERS],
              {"values": f"r:{N}", "partial": f"z:{N // 16}", "count": f"i:{N}"}),
-    # Held out: wgx is not tuned on these.
     Workload("shear", (1536, 1536), SHAPES, IMAGE | {"width": "i:1536", "height": "i:1536"}),
     Workload("divergence", (160, 160, 160), BOXES,
              {"field": f"r:{3 * 160**3}", "out": f"z:{160**3}", "side": "i:160"}),
@@ -88,6 +87,14 @@ WORKLOADS = [
              has_macros=True),
     Workload("group_peak", (N // 4,), [(size,) for size in POWERS],
              {"values": f"r:{N}", "peaks": f"z:{N // 4}", "count": f"i:{N}"}),
+    # Held out: wgx is not tuned on these.
+    Workload("halve", (1024, 1024), SHAPES, IMAGE | {"out": f"z:{N // 4}"}),
+    Workload("advect", (192, 192, 192), BOXES,
+             {"dye": f"r:{192**3}", "speed": f"r:{192**3}", "out": f"z:{192**3}", "side": "i:192"}),
+    Workload("tiled_erode", (2048, 1024), [shape for shape in SHAPES if 128 <= prod(shape) <= 512],
+             IMAGE | {"height": "i:1024"}, has_macros=True),
+    Workload("entropy", (N // 8,), [(size,) for size in POWERS],
+             {"chances": f"r:{N}", "partial": f"z:{N // 8}", "count": f"i:{N}"}),
 ]
 # For a GPU, where a launch takes a millisecond or more.
 LONG_WORKLOADS = [rms("rms_row"), rms("rms_column")]

@@ -68,7 +68,7 @@ bool all_powers_of_two(const Extent& extent) {
 std::vector<i64> sample_groups(const Extent& groups) {
     std::vector<i64> indices;
     const auto add = [&](const std::array<i64, 3>& at) {
-        const i64 index = (at[2] * groups[1] + at[1]) * groups[0] + at[0];
+        const i64 index = index_in(groups, at);
         if (std::ranges::count(indices, index) == 0) indices.push_back(index);
     };
     const std::array last{groups[0] - 1, groups[1] - 1, groups[2] - 1};
@@ -87,6 +87,10 @@ std::vector<i64> sample_groups(const Extent& groups) {
         add(at);
     }
     return indices;
+}
+
+i64 index_in(const Extent& extent, const std::array<i64, 3>& position) {
+    return (position[2] * extent[1] + position[1]) * extent[0] + position[0];
 }
 
 std::array<i64, 3> position_in(const Extent& extent, i64 index) {

@@ -49,5 +49,6 @@ std::vector<i64> sample_groups(const Extent& groups);
 
 /// The position of the `index`-th element, x fastest.
 std::array<i64, 3> position_in(const Extent& extent, i64 index);
+i64 index_in(const Extent& extent, const std::array<i64, 3>& position);
 
 }  // namespace wgx

@@ -58,7 +58,7 @@ struct ScreenedLaunch {
     i64 steps = 0;
     /// Its other work-items are known from another launch.
     bool padding_only = false;
-    /// Also looks for the last group that has any work.
+    /// Also looks for the group that reaches furthest into each buffer.
     bool finds_edge = false;
     WGX_FIELDS(launch, problem, steps, padding_only, finds_edge)
 };

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "core/analysis/run/fault_finder.hpp"
+#include "core/analysis/run/furthest_group.hpp"
 
 namespace wgx {
 namespace {
@@ -23,6 +24,7 @@ public:
     void group_started(const Machine& machine) override {
         FaultFinder::group_started(machine);
         has_written = false;
+        reached_bytes.assign(survey_.reached_bytes.size(), 0);
     }
 
     void accessed(const Machine& machine, const Operation& operation) override {
@@ -31,8 +33,9 @@ public:
         const Region& region = machine.region(operation.region);
         if (!region.is_argument) return;
         has_written = has_written || (site.kind != AccessKind::load && region.space != Space::local);
-        i64& reached = survey_.reached_bytes[operation.region - 1];
+        i64& reached = reached_bytes[operation.region - 1];
         for (const LaneAccess& item : operation.items) reached = std::max(reached, item.offset + site.bytes);
+        survey_.reached_bytes[operation.region - 1] = std::max(survey_.reached_bytes[operation.region - 1], reached);
     }
 
     void divided_by_zero(const ir::Place& place) override {
@@ -44,18 +47,13 @@ public:
     std::optional<Finding> division;
     /// Whether the current group has written to global memory.
     bool has_written = false;
+    /// By argument: how far the current group has reached.
+    std::vector<i64> reached_bytes;
 
 private:
     const KernelCode& kernel_;
     Screened& survey_;
 };
-
-/// Where only the first groups have work, the furthest address is reached by the last of those. Halving finds it.
-std::optional<i64> between_work_and_none(const std::map<i64, bool>& wrote) {
-    const auto last = std::find_if(wrote.rbegin(), wrote.rend(), [](const auto& entry) { return entry.second; });
-    if (last == wrote.rend() || last == wrote.rbegin() || last.base()->first == last->first + 1) return std::nullopt;
-    return last->first + (last.base()->first - last->first) / 2;
-}
 
 struct Pass {
     Launch launch;
@@ -72,29 +70,30 @@ std::vector<Finding> run_pass(const KernelCode& kernel, const Pass& pass, const 
     try {
         Machine machine(kernel.code, kernel.signature, pass.launch, blobs,
                         {sub_group_size, std::max(request.steps / 2, least_steps_per_item * items)}, surveyor);
-        std::map<i64, bool> wrote;
-        const auto next_group = [&]() -> std::optional<i64> {
-            if (std::ssize(wrote) >= groups_always_run && machine.steps() >= request.steps) return std::nullopt;
-            return wrote.size() < pass.groups.size()
-                       ? pass.groups[wrote.size()]
-                       : (request.finds_edge ? between_work_and_none(wrote) : std::nullopt);
-        };
-        while (const auto group = next_group()) {
+        std::map<i64, std::vector<i64>> reached_by;
+        const auto run_if_new = [&](i64 group) {
+            if (reached_by.contains(group)) return true;
+            if (std::ssize(reached_by) >= groups_always_run && machine.steps() >= request.steps) return false;
             const i64 before = machine.steps();
             try {
-                machine.run_group(*group, pass.added_items_only ? std::optional(request.problem) : std::nullopt);
+                machine.run_group(group, pass.added_items_only ? std::optional(request.problem) : std::nullopt);
             } catch (const Halt& halt) {
                 if (halt.finding.kind != "budget") throw;
                 screened.finished = false;
             }
-            wrote[*group] = surveyor.has_written;
-            if (wrote.size() <= pass.groups.size()) {
-                ++screened.groups;
-                screened.groups_that_write += surveyor.has_written ? 1 : 0;
-            }
+            reached_by[group] = surveyor.reached_bytes;
             screened.steps_per_item =
                 std::max(screened.steps_per_item, (machine.steps() - before) / (items + step_overhead));
+            return true;
+        };
+        for (const i64 group : pass.groups) {
+            if (!run_if_new(group)) break;
+            ++screened.groups;
+            screened.groups_that_write += surveyor.has_written ? 1 : 0;
         }
+        for (std::size_t i = 0; request.finds_edge && i < screened.reached_bytes.size(); ++i)
+            seek_furthest_group(group_counts(pass.launch.global, pass.launch.local.value()), pass.groups,
+                                [&](i64 group) { return run_if_new(group) ? reached_by[group][i] : -1; });
     } catch (const Halt& halt) {
         screened.finished = false;
         halts.push_back(halt.finding);

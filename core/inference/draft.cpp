@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <ranges>
 
 #include "core/base/text.hpp"
 
@@ -38,13 +39,20 @@ std::string at_line(int line) {
     return line > 0 ? fmt::format(" at line {}", line) : "";
 }
 
-/// Rounded up, so that neither work-items nor work are left out.
-std::string scaled(const std::string& product, double factor) {
-    constexpr double slack = 1e-9;
-    if (factor > 1 + slack) return fmt::format("{}*{}", std::ceil(factor - slack), product);
-    const double divisor = std::floor(1 / factor + slack);
-    return divisor > 1 ? fmt::format("ceil_div({}, {})", product, divisor) : product;
-}
+/// One product over another, as an expression.
+struct Quotient {
+    std::vector<std::string> above;
+    std::vector<std::string> below;
+
+    /// Rounded up, so that neither work-items nor work are left out.
+    std::string times(double constant) {
+        constexpr double slack = 1e-9;
+        if (constant > 1 + slack) above.insert(above.begin(), fmt::format("{}", std::ceil(constant - slack)));
+        if (const double divisor = std::floor(1 / constant + slack); divisor > 1)
+            below.insert(below.begin(), fmt::format("{}", divisor));
+        return below.empty() ? join(above, "*") : fmt::format("ceil_div({}, {})", join(above, "*"), join(below, "*"));
+    }
+};
 
 i64 highest_of(Scalar scalar) {
     return (i64{1} << std::min(30, 8 * size_of(scalar) - (is_signed_integer(scalar) ? 1 : 0))) - 1;
@@ -87,27 +95,29 @@ Draft::Draft(const Experiment& given, const Signature& kernel, const KernelUses&
         if (!is_given(argument.name) && !is_given(name))
             knobs.push_back({name, use, first_guess(use, name, member->scalar)});
     }
-    std::vector<std::string> guarded(range.dimensions);
-    for (int axis = 0; axis < range.dimensions; ++axis) guarded[axis] = side_from_guards(axis);
-    if (std::ranges::count(guarded, "") == 0) range_from_scalars_ = join(guarded, ", ");
+    for (int axis = 0; axis < range.dimensions; ++axis) {
+        const std::string guarded = side_from(ScalarRole::guard, axis);
+        sides_from_scalars_.push_back(guarded.empty() ? side_from(ScalarRole::pitch, axis) : guarded);
+    }
 }
 
-/// Empty unless the user's scalars say how far the work goes along `axis`.
-std::string Draft::side_from_guards(int axis) const {
-    std::vector<ScalarUse> guards;
-    std::ranges::copy_if(uses_->scalars, std::back_inserter(guards), [&](const ScalarUse& use) {
-        return use.role == ScalarRole::guard && use.axes == 1U << axis && !use.spans_groups;
+bool Draft::guesses_range() const {
+    return given_->global.empty() && std::ranges::count(sides_from_scalars_, "") > 0;
+}
+
+/// Empty unless the user's guards, or pitches, say how far the work goes along `axis`.
+std::string Draft::side_from(ScalarRole role, int axis) const {
+    auto limits = std::views::filter(uses_->scalars, [&](const ScalarUse& use) {
+        return use.role == role && (use.axes == 1U << axis || has_axis(use.also_axes, axis)) &&
+               use.spans_groups == has_axis(uses_->task_axes, axis);
     });
-    // The first guard that ends the work is the end. Without one, any of them may be the furthest.
-    const bool has_end = std::ranges::any_of(guards, &ScalarUse::ends_work);
+    // The first limit that ends the work is the end. Without one, any guard may be the furthest.
+    const bool has_end = std::ranges::any_of(limits, &ScalarUse::ends_work);
+    if (!has_end && role == ScalarRole::pitch) return "";
     std::string side;
-    for (const ScalarUse& use : guards) {
+    for (const ScalarUse& use : limits) {
         if (has_end && !use.ends_work) continue;
-        const ScalarUse* const partner = use.partner ? &uses_->scalars.at(*use.partner) : nullptr;
-        if (is_set_apart_from_range(use) && (partner == nullptr || is_set_apart_from_range(*partner))) {
-            const std::string limit =
-                scaled((partner == nullptr ? "" : name_of_scalar(*partner) + "*") + name_of_scalar(use),
-                       1 / use.scale.value_or(1));
+        if (const std::string limit = side_allowed_by(use); !limit.empty()) {
             side = side.empty() ? limit : fmt::format("{}({}, {})", has_end ? "min" : "max", side, limit);
         } else if (!has_end) {
             return "";
@@ -116,11 +126,23 @@ std::string Draft::side_from_guards(int axis) const {
     return side;
 }
 
+/// Empty unless the user gave all the scalars that the limit is made of.
+std::string Draft::side_allowed_by(const ScalarUse& limit) const {
+    if (!is_set_apart_from_range(limit)) return "";
+    Quotient side{{text_of({&limit - uses_->scalars.data(), false, limit.is_exponent})}};
+    for (const Factor& factor : limit.factors) {
+        if (!is_set_apart_from_range(uses_->scalars.at(factor.scalar))) return "";
+        (factor.divides ? side.above : side.below).push_back(text_of(factor));
+    }
+    return side.times(1 / limit.scale.value_or(1));
+}
+
 /// Whether the user gave a whole scalar argument, and in terms that the problem size can follow.
 bool Draft::is_set_apart_from_range(const ScalarUse& use) const {
     const Argument& argument = kernel_->arguments.at(use.argument);
     const std::string* const text = find_text(given_->arguments, kernel_->name, argument.name);
-    return text != nullptr && argument.is_integer() && !contains_word(*text, "global");
+    return text != nullptr && argument.is_integer() && !contains_word(*text, "global") &&
+           !contains_word(*text, "groups");
 }
 
 std::string Draft::name_of_scalar(const ScalarUse& use) const {
@@ -132,14 +154,39 @@ std::string Draft::name_of_scalar(const ScalarUse& use) const {
                               : fmt::format("{}[{}]", name, (use.offset - member->offset) / size_of(member->scalar));
 }
 
+std::string Draft::text_of(const Factor& factor) const {
+    const ScalarUse& use = uses_->scalars.at(factor.scalar);
+    std::string text = name_of_scalar(use);
+    // Only whole scalar arguments have names that an expression can use.
+    if (!kernel_->arguments.at(use.argument).is_integer()) text = first_guess(use, text, Scalar::int32).text;
+    if (!std::ranges::all_of(text, is_identifier_character)) text = "(" + text + ")";
+    return factor.is_exponent ? fmt::format("(1<<{})", text) : text;
+}
+
+/// The value with which a guard or a pitch takes in all of the work-items.
 std::string Draft::extent_of(const ScalarUse& use) const {
+    Quotient extent;
+    int power = 1;
+    for (const Factor& factor : use.factors) {
+        const ScalarUse& other = uses_->scalars.at(factor.scalar);
+        const std::string* const given = find_text(given_->arguments, kernel_->name, name_of_scalar(other));
+        if (&other == &use) {
+            ++power;
+        } else if (given == nullptr || !contains_word(*given, name_of_scalar(use))) {
+            (factor.divides ? extent.below : extent.above).push_back(text_of(factor));
+        }
+    }
     std::vector<std::string> sides;
     for (int axis = 0; axis < 3; ++axis)
         if (has_axis(use.axes, axis)) {
             const bool counts_groups = use.spans_groups && has_axis(uses_->task_axes, axis);
             sides.push_back(fmt::format("{}.{}", counts_groups ? "groups" : "global", axis_names[axis]));
         }
-    return scaled(sides.empty() ? "global.x" : join(sides, "*"), use.scale.value_or(1));
+    extent.above.push_back(sides.empty() ? "global.x" : join(sides, "*"));
+    std::string text = extent.times(use.scale.value_or(1));
+    if (use.is_exponent) return fmt::format("log2(2*{}-1)", text);
+    // The least power of two that is at least the root.
+    return power == 1 ? text : fmt::format("1<<ceil_div(log2(2*{}-1), {})", text, power);
 }
 
 Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar scalar) const {
@@ -152,13 +199,10 @@ Guess Draft::first_guess(const ScalarUse& use, const std::string& name, Scalar s
         return may_overflow ? fmt::format("min({}, {})", text, highest_of(scalar)) : text;
     };
     switch (use.role) {
-        case ScalarRole::guard:
-            return {fitting(use.partner ? fmt::format("ceil_div({}, {})", extent_of(use), partner) : extent_of(use)),
-                    "work-items are tested against it" + where};
+        case ScalarRole::guard: return {fitting(extent_of(use)), "work-items are tested against it" + where};
         case ScalarRole::pitch:
             return {fitting(use.partner ? partner : extent_of(use)), "it is the length of a row" + where};
         case ScalarRole::range_loop_bound:
-
             if (use.spans_groups) return {fitting("4096"), "the groups share out a loop up to it" + where};
             return {fitting("4*" + extent_of(use)), "the work-items share out a loop up to it" + where};
         case ScalarRole::whole_tiles: return {fitting("1024"), "it is cut into tiles of the local size" + where};
@@ -188,19 +232,23 @@ std::vector<std::string> Draft::alternatives() const {
 }
 
 Guess Draft::guess_range() const {
-    if (!range_from_scalars_.empty()) return {range_from_scalars_, "the kernel tests its ids against these"};
-    const std::string reason = fmt::format("the kernel uses ids in {}; this keeps the device busy without a long wait",
-                                           counted(uses_->dimensions, "dimension"));
-    if (!fixes_groups()) return {to_string(range), reason};
-    std::vector<std::string> sides;
+    const auto open_axes = std::ranges::count(sides_from_scalars_, "");
+    if (open_axes == range.dimensions && !fixes_groups())
+        return {to_string(range),
+                fmt::format("the kernel uses ids in {}; this keeps the device busy without a long wait",
+                            counted(uses_->dimensions, "dimension"))};
+    std::vector<std::string> sides = sides_from_scalars_;
     for (int axis = 0; axis < range.dimensions; ++axis) {
         const std::string local = fmt::format("local.{}", axis_names[axis]);
-        sides.push_back(std::to_string(range[axis]) + (has_axis(uses_->task_axes, axis) ? "*" + local : ""));
-        if (has_axis(one_group_axes, axis)) sides.back() = local;
+        if (sides[axis].empty()) sides[axis] = std::to_string(range[axis]);
+        if (has_axis(uses_->task_axes, axis)) sides[axis] += "*" + local;
+        if (has_axis(one_group_axes, axis)) sides[axis] = local;
     }
-    return {join(sides, ", "), one_group_axes != 0
-                                   ? "a second group would repeat the first"
-                                   : "each group does one task, so the number of groups stays the same"};
+    const char* reason = "each group does one task, so the number of groups stays the same";
+    if (open_axes < range.dimensions) reason = "it follows the sizes that you set, and otherwise keeps the device busy";
+    if (open_axes == 0) reason = "it follows the sizes that you set";
+    if (one_group_axes != 0) reason = "a second group would repeat the first";
+    return {join(sides, ", "), reason};
 }
 
 Guess Draft::guess_part(std::size_t argument, const Member& member, i64 component) const {

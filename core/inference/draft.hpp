@@ -41,7 +41,7 @@ public:
     /// By argument: its length.
     std::map<std::string, Guess> lengths;
 
-    bool guesses_range() const { return given_->global.empty() && range_from_scalars_.empty(); }
+    bool guesses_range() const;
     /// Whether the number of groups along some axis stays the same at every local size.
     bool fixes_groups() const { return (uses_->task_axes | one_group_axes) != 0; }
     bool is_given(const std::string& name) const {
@@ -58,8 +58,10 @@ public:
     std::map<std::string, Guess> guesses() const;
 
 private:
-    std::string side_from_guards(int axis) const;
+    std::string side_from(ScalarRole role, int axis) const;
+    std::string side_allowed_by(const ScalarUse& limit) const;
     bool is_set_apart_from_range(const ScalarUse& use) const;
+    std::string text_of(const Factor& factor) const;
     std::string extent_of(const ScalarUse& use) const;
     Guess first_guess(const ScalarUse& use, const std::string& name, Scalar scalar) const;
     std::string name_of_scalar(const ScalarUse& use) const;
@@ -75,8 +77,8 @@ private:
     const Experiment* given_;
     const Signature* kernel_;
     const KernelUses* uses_;
-    /// Set where the user's scalars guard every axis, and so say what the problem size is.
-    std::string range_from_scalars_;
+    /// By axis: how far the user's scalars say that the work goes, if they do.
+    std::vector<std::string> sides_from_scalars_;
 };
 
 /// The dimensions that the experiment's sizes have, or else `otherwise`.

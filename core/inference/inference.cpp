@@ -63,6 +63,7 @@ public:
         best_ = rate(draft_, nominal_);
         const bool guesses = !draft_.guesses().empty();
         for (int round = 0; guesses && round < 2 && best_.score < perfect; ++round) {
+            search_smaller_range();
             search_sizes();
             search_data();
             search_knobs();
@@ -204,6 +205,17 @@ private:
             adopt_if_better(draft_, candidates_[i]);
     }
 
+    /// This goes before the knobs, as a guard that no longer followed the range would leave most groups idle.
+    void search_smaller_range() {
+        Draft smaller = draft_;
+        const i64 fewest_items = draft_.range.items() / 4;
+        while (best_.is_too_large && draft_.guesses_range() && smaller.range.items() > fewest_items &&
+               std::ranges::all_of(smaller.range.list(), [](i64 side) { return side % 2 == 0; })) {
+            for (int axis = 0; axis < smaller.range.dimensions; ++axis) smaller.range.sizes[axis] /= 2;
+            adopt_if_better(smaller, nominal_);
+        }
+    }
+
     void search_knobs() {
         for (const std::string& value : draft_.alternatives())
             for (std::size_t i = 0; i < draft_.knobs.size() && is_searching(); ++i) {
@@ -276,7 +288,9 @@ private:
         const Sample large = take_sample(doubled(draft_), nominal_, true);
         if (range_follows_data(small, large)) return;
         const double items_growth = ratio(large.launch.global.items(), small.launch.global.items());
-        if (items_growth <= 1) return;
+        const bool adds_idle_groups = large.screened.groups_that_write < large.screened.groups &&
+                                      large.screened.reached_bytes == small.screened.reached_bytes;
+        if (items_growth <= 1 || adds_idle_groups) return;
         const double steps_growth =
             items_growth * std::max(1.0, ratio(large.screened.steps_per_item, small.screened.steps_per_item));
         auto items = static_cast<double>(small.launch.global.items());

@@ -176,8 +176,88 @@ TEST_F(DropIn, AGuardThatIsAProductGivesTheProblemSize) {
         const std::string file = file_of(fmt::format(
             "kernel void k(global float* a, int h, int w) {{ int i = get_global_id(0); if ({}) a[i] = 1; }}", guard));
         EXPECT_EQ(sweep(file, "--arg w=40 --arg h=30 --local 16").global, Extent::of({3600})) << guard;
-        EXPECT_THAT(guesses_for(file), Contains(HasSubstr("=ceil_div(ceil_div(global.x, 3), "))) << guard;
+        EXPECT_THAT(guesses_for(file), Contains(HasSubstr("=ceil_div(global.x, 3*"))) << guard;
     }
+}
+
+TEST_F(DropIn, ScalarsScaleAGuardAsConstantsDo) {
+    for (const char* const body :
+         {"if (i * step < n) a[i * step] = 1;", "if (i < n / step) a[i * step] = 1;",
+          "if (i < (step - 1 + n) / step) a[i * step] = 1;", "if (i < n >> step) a[i << step] = 1;",
+          "for (int j = 0; j < step; ++j) if (i * step + j < n) a[i * step + j] = 1;",
+          "for (int j = i * step; j < min(n, (i + 1) * step); ++j) a[j] = 1;",
+          "for (int j = i * step; j < (i + 1) * step && j < n; ++j) a[j] = 1;"}) {
+        const std::string file = file_of(
+            fmt::format("kernel void k(global float* a, int n, int step) {{ int i = get_global_id(0); {} }}", body));
+        const bool shifts = std::string_view(body).find(">>") != std::string_view::npos;
+        const std::string flags = shifts ? "--local 16 --arg step=2" : "--local 16 --arg step=4";
+        EXPECT_EQ(sweep(file, flags + " --arg n=6400").global, Extent::of({1600})) << body;
+        EXPECT_THAT(guesses_for(file, flags), Contains(shifts ? "n=(1<<step)*global.x" : "n=step*global.x")) << body;
+    }
+}
+
+TEST_F(DropIn, EveryFactorOfALimitCounts) {
+    using Case = std::tuple<std::string, i64, std::string>;
+    for (const auto& [guard, items, guess] :
+         {Case{"i < w * h * d", 4800, "d=ceil_div(global.x, w*h)"},
+          Case{"i / (w * h) < d", 4800, "d=ceil_div(global.x, w*h)"},
+          Case{"i < w * w", 1600, "w=1<<ceil_div(log2(2*global.x-1), 2)"},
+          Case{"i < 1 << d", 16, "d=log2(2*global.x-1)"}, Case{"i < min(w, h)", 30, "h=global.x"},
+          Case{"i < max(w, h)", 40, "w=global.x"}}) {
+        const std::string file = file_of(fmt::format(
+            "kernel void k(global float* a, int w, int h, int d) {{ int i = get_global_id(0); if ({}) a[i] = 1; }}",
+            guard));
+        EXPECT_EQ(sweep(file, "--arg w=40 --arg h=30 --arg d=4 --local 2").global, Extent::of({items})) << guard;
+        EXPECT_THAT(guesses_for(file), Contains(guess)) << guard;
+    }
+}
+
+TEST_F(DropIn, EachAxisFollowsWhatWasSetForIt) {
+    const auto problem = [&](const std::string& body, const std::string& flags) {
+        return guesses_for(file_of(fmt::format("kernel void k(global float* a, global float* b, int w, int h) {{ "
+                                               "int x = get_global_id(0), y = get_global_id(1); {} }}",
+                                               body)),
+                           flags)
+            .at(0);
+    };
+    EXPECT_THAT(problem("if (x < w && y < h) a[y * w + x] = 1;", "--arg w=640"), StartsWith("global=w, "));
+    EXPECT_EQ(problem("if (x < w && y < w) a[y * w + x] = 1;", "--arg w=640"), "global=w, w");
+    // Rows that are written must not overlap, but rows that are read may.
+    EXPECT_THAT(problem("a[y * w + x] = b[y * h + x];", "--arg w=640 --arg h=3"), StartsWith("global=w, "));
+}
+
+TEST_F(DropIn, AGuardOnTasksGivesTheNumberOfGroups) {
+    const std::string file = file_of(R"(kernel void k(global float* a, int n, int share) {
+        int start = get_group_id(0) * share;
+        for (int j = get_local_id(0); j < share; j += get_local_size(0)) if (start + j < n) a[start + j] += 1; })");
+    EXPECT_THAT(guesses_for(file), Contains("n=share*groups.x"));
+    EXPECT_THAT(guesses_for(file, "--arg n=9000 --arg share=300"), Contains("global=ceil_div(n, share)*local.x"));
+}
+
+TEST_F(DropIn, AHaloDoesNotScaleAGuard) {
+    EXPECT_THAT(guesses_for(file_of(R"(kernel void k(global float* a, int n, int halo) {
+        int i = (get_local_size(0) - 2 * halo) * get_group_id(0) + get_local_id(0);
+        if (i < n && get_local_id(0) + 2 * halo < get_local_size(0)) a[i] = 1; })")),
+                Contains("n=global.x"));
+}
+
+TEST_F(DropIn, ALoopOverTheRangeGetsAllOfItsBuffer) {
+    const KernelResults line = sweep(file_of(R"(kernel void k(global float* a, int n) {
+        for (int i = get_global_id(0); i < n; i += get_global_size(0)) a[i] *= 2; })"),
+                                     "--global 65536 --arg n=96000 --local 64");
+    EXPECT_EQ(status_of(line, "64"), "ok");
+    EXPECT_EQ(line.arguments.at(0).spec, "random(n)");
+    EXPECT_THAT(guesses_for(file_of(R"(kernel void k(global float* a, int w, int h) {
+        for (int y = get_global_id(1); y < h; y += get_global_size(1))
+            for (int x = get_global_id(0); x < w; x += get_global_size(0)) a[y * w + x] *= 2; })"),
+                            "--global 256x256 --arg w=600 --arg h=420"),
+                Contains("a=random(w*h)"));
+}
+
+TEST_F(DropIn, TooMuchMemoryShrinksTheProblemAndIdlesNoGroup) {
+    EXPECT_THAT(guesses_for(file_of("kernel void k(global double* a, int n) { int i = get_global_id(0); "
+                                    "if (i < n) a[i * n + i] = 1; }")),
+                testing::IsSupersetOf({"global=2048", "n=global.x"}));
 }
 
 TEST_F(DropIn, AMarginOrAThresholdIsNotTheProblemSize) {

@@ -41,6 +41,13 @@ Sources& Sources::operator|=(const Sources& other) {
     return *this;
 }
 
+std::vector<std::size_t> members_of(const Sources::Set& set) {
+    std::vector<std::size_t> members;
+    for (std::size_t i = 0; set.any() && i < set.size(); ++i)
+        if (set[i]) members.push_back(i);
+    return members;
+}
+
 std::vector<ir::Value> address_operands(ir::Value instruction, bool written) {
     const LLVMOpcode opcode = ir::opcode(instruction);
     if (opcode == (written ? LLVMStore : LLVMLoad)) return {LLVMGetOperand(instruction, written ? 1 : 0)};

@@ -36,6 +36,8 @@ struct Sources {
     bool is_plain() const { return scalars.any() && id_axes() == 0 && loops.none() && data.none(); }
 };
 
+std::vector<std::size_t> members_of(const Sources::Set& set);
+
 /// Follows data, though not control, through a kernel whose calls are inlined.
 class Dependencies {
 public:

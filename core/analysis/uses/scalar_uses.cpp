@@ -7,17 +7,14 @@
 namespace wgx {
 namespace {
 
-std::vector<std::size_t> members_of(const Sources::Set& set) {
-    std::vector<std::size_t> members;
-    for (std::size_t i = 0; set.any() && i < set.size(); ++i)
-        if (set[i]) members.push_back(i);
-    return members;
-}
-
 class ScalarReader {
 public:
-    explicit ScalarReader(KernelCode& kernel)
-        : kernel_(kernel), dependencies_(kernel.dependencies), gates_(find_gates(kernel.function, kernel.code.sites)) {
+    ScalarReader(KernelCode& kernel, unsigned task_axes)
+        : kernel_(kernel),
+          dependencies_(kernel.dependencies),
+          task_axes_(task_axes),
+          growth_(kernel.dependencies, task_axes),
+          gates_(find_gates(kernel.function, kernel.code.sites)) {
         for (const auto& [argument, offset] : dependencies_.scalars()) uses_.push_back({argument, offset});
     }
 
@@ -40,18 +37,19 @@ public:
                 note_all(LLVMGetOperand(instruction, 1), ScalarRole::shift);
             }
         }
-        // Of two guards that each follow the other, one must be chosen freely.
-        for (std::size_t i = 0; i < uses_.size(); ++i)
-            if (ScalarUse& use = uses_[i]; use.partner && uses_[*use.partner].partner == static_cast<i64>(i))
-                use = {use.argument, use.offset, ScalarRole::row_length, use.line};
         // Pitches come second, since one may span a loop whose bound had to be found first.
         for (const AccessSite& site : kernel_.code.sites) {
             line_ = site.place.line;
+            is_write_ = site.kind == AccessKind::store;
             std::vector<ir::Value> indices;
             for (const ir::Value operand : address_operands(site.instruction, site.kind != AccessKind::load))
                 add_indices(operand, indices, 0);
             read_sum(indices, 0);
         }
+        // Of scalars that follow each other in a ring, one must be chosen freely.
+        for (std::size_t i = 0; i < uses_.size(); ++i)
+            if (ScalarUse& use = uses_[i]; !use.factors.empty() && followed_by(i)[i])
+                use = {use.argument, use.offset, ScalarRole::row_length, use.line};
         return uses_;
     }
 
@@ -60,18 +58,40 @@ private:
 
     const Sources& of(ir::Value value) const { return dependencies_.of(value); }
 
+    /// The scalars that the guess for one would be written with, directly or not.
+    Sources::Set followed_by(std::size_t scalar) const {
+        Sources::Set followed;
+        for (std::vector open{scalar}; !open.empty();) {
+            const std::size_t from = open.back();
+            open.pop_back();
+            const auto follow = [&](std::size_t to) {
+                if (to != from && !followed[to]) open.push_back(to);
+                if (to != from) followed.set(to);
+            };
+            if (uses_[from].partner) follow(*uses_[from].partner);
+            for (const Factor& factor : uses_[from].factors) follow(factor.scalar);
+        }
+        return followed;
+    }
+
     void note(std::size_t scalar, ScalarUse use) {
-        if (ScalarUse& known = uses_[scalar]; use.role == known.role && use.axes == known.axes && use.scale) {
+        ScalarUse& known = uses_[scalar];
+        const bool is_alike = use.role == known.role && use.axes == known.axes && use.scale;
+        if (is_alike && std::ranges::is_permutation(use.factors, known.factors)) {
             // The loosest guard lets the most work-items work, and a pitch must hold the longest row.
             const double earlier = known.scale.value_or(*use.scale);
             known.scale = use.role == ScalarRole::guard ? std::min(earlier, *use.scale) : std::max(earlier, *use.scale);
             known.ends_work = known.ends_work || use.ends_work;
         }
-        if (use.role <= uses_[scalar].role) return;
-        use.argument = uses_[scalar].argument;
-        use.offset = uses_[scalar].offset;
+        if (use.role == ScalarRole::guard && known.role == use.role && std::has_single_bit(use.axes) &&
+            use.scale == known.scale && use.factors == known.factors && use.spans_groups == known.spans_groups)
+            known.also_axes |= use.axes;
+        if (use.role <= known.role && !(is_alike && use.ends_work && !known.ends_work)) return;
+        use.argument = known.argument;
+        use.offset = known.offset;
         use.line = line_;
-        uses_[scalar] = use;
+        use.also_axes = known.also_axes;
+        known = std::move(use);
     }
 
     void note_all(ir::Value value, ScalarRole role) {
@@ -79,47 +99,60 @@ private:
         for (const std::size_t scalar : members_of(of(value).scalars)) note(scalar, {.role = role});
     }
 
-    static ScalarUse spanning(ScalarRole role, const Sources& varying) {
+    /// `ids` is how the value grows. In `group * 32 + local`, where a group does one task, it is the groups that count.
+    ScalarUse spanning(ScalarRole role, const Sources& varying, const Growth& ids = {}) const {
         const unsigned axes = varying.global_id != 0 ? varying.global_id : varying.group_id;
-        return {.role = role, .axes = axes, .spans_groups = varying.global_id == 0 && varying.local_id == 0};
+        const bool counts_tasks = (axes & ~task_axes_) == 0 && (ids.constant > 1 || !ids.factors.empty());
+        return {
+            .role = role, .axes = axes, .spans_groups = counts_tasks || (varying.global_id | varying.local_id) == 0};
     }
 
-    /// `id / width < height` says the same as `id < width * height`.
-    ir::Value scalar_divisor_of(ir::Value value) const {
-        value = ir::without_casts(value);
-        if (ir::opcode(value) != LLVMSDiv && ir::opcode(value) != LLVMUDiv) return nullptr;
-        const ir::Value divisor = LLVMGetOperand(value, 1);
-        return of(divisor).is_plain() && of(divisor).scalars.count() == 1 ? divisor : nullptr;
+    /// The factor of a limit that is to follow the problem size: the last, and an exponent only if there is no other.
+    static std::optional<Factor> subject_of(Growth limit, const Sources& varying) {
+        std::erase_if(limit.factors, [&](const Factor& each) { return each.divides || varying.scalars[each.scalar]; });
+        if (limit.factors.empty()) return std::nullopt;
+        return std::ranges::max(limit.factors, {},
+                                [](const Factor& each) { return std::pair(!each.is_exponent, each.scalar); });
     }
 
     /// `main` is the term of the limit that counts.
     void read_guard(const Comparison& comparison, ir::Value main) {
         const Sources& varying = of(comparison.moving);
-        // In `y * width + x < width * height`, the pitch is already spoken for.
-        const std::vector<std::size_t> own = members_of(of(main).scalars & ~varying.scalars);
-        if (own.empty()) return;
+        if ((of(main).scalars & ~varying.scalars).none()) return;
         const IdleSide idle = idle_side_of(comparison, gates_);
         if (idle == IdleSide::below) return note_all(main, ScalarRole::margin);
 
-        ScalarUse use = spanning(ScalarRole::guard, varying);
-        if (own.size() < of(main).scalars.count() && std::popcount(use.axes) > 1) use.axes = std::bit_floor(use.axes);
+        const Growth ids = growth_.with_ids(ir::terms(comparison.moving));
+        ScalarUse use = spanning(ScalarRole::guard, varying, ids);
+        if ((of(main).scalars & varying.scalars).any()) use.axes = std::bit_floor(use.axes);
         // A remainder starts again in every row, so its limit says nothing of the range.
         if (const LLVMOpcode last = ir::opcode(ir::without_casts(comparison.moving));
             last == LLVMSRem || last == LLVMURem)
             use.axes = 0;
         use.ends_work = idle == IdleSide::beyond;
-        double limit_growth = growth_with_scalars(main, dependencies_);
-        if (own.size() > 1) {
-            use.partner = static_cast<i64>(own[0]);
-        } else if (const ir::Value divisor = scalar_divisor_of(comparison.moving)) {
-            use.partner = static_cast<i64>(members_of(of(divisor).scalars)[0]);
-            limit_growth *= growth_with_scalars(divisor, dependencies_);
-        }
-        const double scale = growth_with_ids(ir::terms(comparison.moving), dependencies_) / limit_growth;
+        Growth limit = growth_.with_scalars(main);
+        const std::optional<Factor> subject = subject_of(limit, varying);
+        if (!subject) return read_unusual_limit(main, use);
+
         // `id < n / 2` may only tell the two halves of the problem apart.
-        if (use.ends_work || scale <= 1 || limit_growth >= 1) use.scale = scale;
-        for (const std::size_t scalar : own)
-            note(scalar, scalar == own.back() ? use : ScalarUse{.role = ScalarRole::row_length});
+        if (!use.ends_work && ids.factors.empty()) std::erase_if(limit.factors, std::mem_fn(&Factor::divides));
+        // In `y * width + x < width * height`, the pitch is already spoken for.
+        std::erase_if(limit.factors, [&](const Factor& each) {
+            return varying.scalars[each.scalar] && std::ranges::count(ids.factors, each.scalar, &Factor::scalar) == 0;
+        });
+        const Growth needed = ids / limit * Growth{1, {*subject}};
+        if (use.ends_work || needed.constant <= 1 || limit.constant >= 1) use.scale = needed.constant;
+        use.factors = needed.factors;
+        use.is_exponent = subject->is_exponent;
+        note(subject->scalar, use);
+        for (const Factor& factor : limit.factors)
+            if (!factor.divides && !factor.is_exponent) note(factor.scalar, {.role = ScalarRole::row_length});
+    }
+
+    /// One that is no product, such as `min(n, m)`, does not say which of its scalars is the size.
+    void read_unusual_limit(ir::Value limit, ScalarUse use) {
+        use.ends_work = use.ends_work && ir::callee(limit) == "min";
+        for (const std::size_t scalar : members_of(of(limit).scalars)) note(scalar, use);
     }
 
     void read_comparison(const Comparison& comparison) {
@@ -133,8 +166,10 @@ private:
         if (main == terms.end() || (of(limit).id_axes() != 0 && varying.loops.none())) return;
         const std::vector<std::size_t> scalars = members_of(of(*main).scalars);
 
-        if (const bool is_counter = dependencies_.is_loop_counter(ir::without_casts(moving));
-            is_counter || (varying.loops.any() && varying.id_axes() == 0)) {
+        const ir::Value counter = ir::without_casts(moving);
+        if (of(limit).id_axes() == 0 && growth_.walks_own_share(counter)) {
+            read_guard(comparison, *main);
+        } else if (dependencies_.is_loop_counter(counter) || (varying.loops.any() && varying.id_axes() == 0)) {
             ScalarRole role = ScalarRole::loop_bound;
             if (varying.local_id != 0 && of(limit).id_axes() == 0) role = ScalarRole::group_loop_bound;
             if ((varying.global_id | varying.group_id) != 0 && of(limit).id_axes() == 0)
@@ -181,6 +216,11 @@ private:
     }
 
     void read_pitch(std::size_t scalar, ir::Value term, const std::vector<ir::Value>& terms) {
+        // In `y * (width / step) + x`, the row is `step` times shorter than `width`.
+        Growth row = growth_.with_scalars(term);
+        const bool is_whole_row = std::ranges::count(row.factors, Factor{static_cast<i64>(scalar)}) > 0;
+        std::erase_if(row.factors, [](const Factor& each) { return !each.divides; });
+        if (std::ranges::count(row.factors, static_cast<i64>(scalar), &Factor::scalar) > 0) return;
         const Sources::Set factors = of(term).scalars;
         std::vector<ir::Value> inner_terms;
         bool shares_a_factor = false;
@@ -194,10 +234,12 @@ private:
         }
         Sources inner;
         for (const ir::Value each : inner_terms) inner |= of(each);
-        ScalarUse use = spanning(ScalarRole::pitch, inner);
+        const Growth ids = growth_.with_ids(inner_terms);
+        ScalarUse use = spanning(ScalarRole::pitch, inner, ids);
         // Less than 1 may only mean that the row is counted in bytes and the column in elements.
-        use.scale =
-            std::max(1.0, growth_with_ids(inner_terms, dependencies_) / growth_with_scalars(term, dependencies_));
+        use.scale = std::max(1.0, ids.constant / row.constant);
+        use.ends_work = is_write_ && is_whole_row && (inner.local_id | inner.group_id) == 0 && inner.scalars.none();
+        if (use.axes != 0) use.factors = (Growth{} / row).factors;
         for (const std::size_t loop : members_of(inner.loops))
             if (use.axes == 0 && bounds_.contains(loop) && bounds_[loop] != scalar)
                 use.partner = static_cast<i64>(bounds_[loop]);
@@ -208,17 +250,20 @@ private:
 
     KernelCode& kernel_;
     Dependencies& dependencies_;
+    unsigned task_axes_;
+    GrowthReader growth_;
     Gates gates_;
     std::vector<ScalarUse> uses_;
     /// The scalar that bounds each loop.
     std::map<std::size_t, std::size_t> bounds_;
     int line_ = 0;
+    bool is_write_ = false;
 };
 
 }  // namespace
 
-std::vector<ScalarUse> find_scalar_uses(KernelCode& kernel) {
-    return ScalarReader(kernel).read();
+std::vector<ScalarUse> find_scalar_uses(KernelCode& kernel, unsigned task_axes) {
+    return ScalarReader(kernel, task_axes).read();
 }
 
 }  // namespace wgx

@@ -97,7 +97,6 @@ KernelUses find_uses(KernelCode& kernel) {
     KernelUses uses{.dimensions = std::max(1, static_cast<int>(std::bit_width(all.id_axes()))),
                     .sees_groups = sees_groups(kernel),
                     .outputs_steer_work = outputs_steer_work(kernel, instructions),
-                    .scalars = find_scalar_uses(kernel),
                     .buffers = find_buffer_uses(kernel)};
     for (const ir::Value instruction : instructions) {
         const std::string name = ir::callee(instruction);
@@ -115,6 +114,7 @@ KernelUses find_uses(KernelCode& kernel) {
     for (unsigned axis = 0; axis < 3; ++axis)
         if (constants[axis] > 0) uses.task_axes &= ~(1U << axis);
     uses.one_group_axes = all.local_id & ~all.global_id & ~all.group_id;
+    uses.scalars = find_scalar_uses(kernel, uses.task_axes);
     return uses;
 }
 

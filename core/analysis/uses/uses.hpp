@@ -11,7 +11,7 @@ KernelUses find_uses(KernelCode& kernel);
 /// Whether the kernel uses local ids, group ids, the local size, local memory or a function of the whole group.
 bool sees_groups(const KernelCode& kernel);
 
-std::vector<ScalarUse> find_scalar_uses(KernelCode& kernel);
+std::vector<ScalarUse> find_scalar_uses(KernelCode& kernel, unsigned task_axes);
 std::vector<BufferUse> find_buffer_uses(KernelCode& kernel);
 
 }  // namespace wgx

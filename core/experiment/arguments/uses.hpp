@@ -28,6 +28,18 @@ constexpr auto enum_names(ScalarRole /*tag*/) {
                       "pitch",  "guard"};
 }
 
+/// A scalar that something is multiplied or divided by.
+struct Factor {
+    /// Its place in `KernelUses::scalars`.
+    i64 scalar = 0;
+    bool divides = false;
+    /// Whether the factor is 2 to the power of the scalar, as in a shift.
+    bool is_exponent = false;
+
+    WGX_FIELDS(scalar, divides, is_exponent)
+    bool operator==(const Factor&) const = default;
+};
+
 /// One number that is the same for every work-item: an argument, or a part of a vector, a struct or a parameter block.
 struct ScalarUse {
     i64 argument = 0;
@@ -37,14 +49,21 @@ struct ScalarUse {
     /// For a guard or a pitch, a bit for each axis whose ids it spans, and whether those are groups' ids.
     unsigned axes = 0;
     bool spans_groups = false;
-    /// For a pitch, the loop bound that it spans. For a guard, the scalar that it is multiplied by.
+    /// For a guard, the axes that it limits one by one in the same way, as the side of a square does.
+    unsigned also_axes = 0;
+    /// For a pitch, the loop bound that it spans.
     std::optional<i64> partner;
     /// For a guard or a pitch, how much of it goes to each work-item: 4 for `id < n / 4`.
     std::optional<double> scale;
-    /// For a guard, whether the work-items beyond it write nothing.
+    /// The scalars that scale it further: `step` for `id * step < n`. It is among them itself for `id < n * n`.
+    std::vector<Factor> factors;
+    /// For a guard, whether the limit is 2 to its power.
+    bool is_exponent = false;
+    /// Whether the work-items beyond a guard write nothing, or those beyond a pitch would write over the next row.
     bool ends_work = false;
 
-    WGX_FIELDS(argument, offset, role, line, axes, spans_groups, partner, scale, ends_work)
+    WGX_FIELDS(argument, offset, role, line, axes, spans_groups, also_axes, partner, scale, factors, is_exponent,
+               ends_work)
 };
 
 /// What the integers in a buffer are used for, from the weakest evidence to the strongest.

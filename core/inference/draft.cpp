@@ -158,7 +158,10 @@ std::string Draft::text_of(const Factor& factor) const {
     const ScalarUse& use = uses_->scalars.at(factor.scalar);
     std::string text = name_of_scalar(use);
     // Only whole scalar arguments have names that an expression can use.
-    if (!kernel_->arguments.at(use.argument).is_integer()) text = first_guess(use, text, Scalar::int32).text;
+    if (!kernel_->arguments.at(use.argument).is_integer()) {
+        const std::string* const given = find_text(given_->arguments, kernel_->name, text);
+        text = given != nullptr ? *given : first_guess(use, text, Scalar::int32).text;
+    }
     if (!std::ranges::all_of(text, is_identifier_character)) text = "(" + text + ")";
     return factor.is_exponent ? fmt::format("(1<<{})", text) : text;
 }

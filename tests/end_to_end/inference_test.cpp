@@ -196,6 +196,13 @@ TEST_F(DropIn, ScalarsScaleAGuardAsConstantsDo) {
     }
 }
 
+TEST_F(DropIn, AMemberThatWasSetScalesAGuard) {
+    EXPECT_THAT(guesses_for(file_of(R"(typedef struct { int step; } Settings;
+        kernel void k(global float* a, int n, Settings s) { int i = get_global_id(0) * s.step; if (i < n) a[i] = 1; })"),
+                            "--arg s.step=6"),
+                Contains("n=6*global.x"));
+}
+
 TEST_F(DropIn, EveryFactorOfALimitCounts) {
     using Case = std::tuple<std::string, i64, std::string>;
     for (const auto& [guard, items, guess] :

@@ -86,7 +86,8 @@ private:
         if (use.role == ScalarRole::guard && known.role == use.role && std::has_single_bit(use.axes) &&
             use.scale == known.scale && use.factors == known.factors && use.spans_groups == known.spans_groups)
             known.also_axes |= use.axes;
-        if (use.role <= known.role && !(is_alike && use.ends_work && !known.ends_work)) return;
+        const bool is_first_to_end_work = is_alike && use.ends_work && !known.ends_work;
+        if (use.role <= known.role && !is_first_to_end_work) return;
         use.argument = known.argument;
         use.offset = known.offset;
         use.line = line_;
@@ -167,9 +168,8 @@ private:
         const std::vector<std::size_t> scalars = members_of(of(*main).scalars);
 
         const ir::Value counter = ir::without_casts(moving);
-        if (of(limit).id_axes() == 0 && growth_.walks_own_share(counter)) {
-            read_guard(comparison, *main);
-        } else if (dependencies_.is_loop_counter(counter) || (varying.loops.any() && varying.id_axes() == 0)) {
+        if (of(limit).id_axes() == 0 && growth_.walks_own_share(counter)) return read_guard(comparison, *main);
+        if (dependencies_.is_loop_counter(counter) || (varying.loops.any() && varying.id_axes() == 0)) {
             ScalarRole role = ScalarRole::loop_bound;
             if (varying.local_id != 0 && of(limit).id_axes() == 0) role = ScalarRole::group_loop_bound;
             if ((varying.global_id | varying.group_id) != 0 && of(limit).id_axes() == 0)

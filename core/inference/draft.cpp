@@ -129,7 +129,7 @@ std::string Draft::side_from(ScalarRole role, int axis) const {
 /// Empty unless the user gave all the scalars that the limit is made of.
 std::string Draft::side_allowed_by(const ScalarUse& limit) const {
     if (!is_set_apart_from_range(limit)) return "";
-    Quotient side{{text_of({&limit - uses_->scalars.data(), false, limit.is_exponent})}};
+    Quotient side{{text_of({&limit - uses_->scalars.data(), false, limit.is_exponent, limit.addend})}};
     for (const Factor& factor : limit.factors) {
         if (!is_set_apart_from_range(uses_->scalars.at(factor.scalar))) return "";
         (factor.divides ? side.above : side.below).push_back(text_of(factor));
@@ -163,7 +163,8 @@ std::string Draft::text_of(const Factor& factor) const {
         text = given != nullptr ? *given : first_guess(use, text, Scalar::int32).text;
     }
     if (!std::ranges::all_of(text, is_identifier_character)) text = "(" + text + ")";
-    return factor.is_exponent ? fmt::format("(1<<{})", text) : text;
+    if (factor.is_exponent) text = fmt::format("(1<<{})", text);
+    return factor.addend > 0 ? fmt::format("({}+{})", text, factor.addend) : text;
 }
 
 /// The value with which a guard or a pitch takes in all of the work-items.
@@ -187,6 +188,7 @@ std::string Draft::extent_of(const ScalarUse& use) const {
         }
     extent.above.push_back(sides.empty() ? "global.x" : join(sides, "*"));
     std::string text = extent.times(use.scale.value_or(1));
+    if (use.addend > 0 && power == 1) text = fmt::format("max(1, {}-{})", text, use.addend);
     if (use.is_exponent) return fmt::format("log2(2*{}-1)", text);
     // The least power of two that is at least the root.
     return power == 1 ? text : fmt::format("1<<ceil_div(log2(2*{}-1), {})", text, power);

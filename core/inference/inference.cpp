@@ -60,17 +60,18 @@ public:
     }
 
     Inferred run() {
+        const bool is_spread = uses_.range_steers_loop && draft_.guesses_range() && spread_shared_work();
         best_ = rate(draft_, nominal_);
         const bool guesses = !draft_.guesses().empty();
         for (int round = 0; guesses && round < 2 && best_.score < perfect; ++round) {
-            search_smaller_range();
+            if (!is_spread) search_smaller_range();
             search_sizes();
             search_data();
             search_knobs();
         }
         if (best_.has_faults && draft_.guesses_range()) search_one_group();
         if (best_.error) std::rethrow_exception(best_.error);
-        if (draft_.guesses_range()) choose_range();
+        if (draft_.guesses_range() && !is_spread) choose_range();
         if (!open_buffers_.empty()) fit_lengths();
         return {draft_.experiment(), draft_.guesses(), nominal_, best_.is_clean};
     }
@@ -261,6 +262,43 @@ private:
     static Draft doubled(Draft draft) {
         for (int axis = 0; axis < draft.range.dimensions; ++axis) draft.range.sizes[axis] *= 2;
         return draft;
+    }
+
+    /// Whether a wider launch takes a good part off each work-item's work, with no more memory and no idle group.
+    bool shares_work(const Sample& narrow, const Sample& wide) const {
+        constexpr double most_work_left = 0.7;
+        constexpr double most_memory_growth = 1.5;
+        return ratio(wide.screened.steps_per_item, narrow.screened.steps_per_item) <= most_work_left &&
+               ratio(open_bytes(wide), open_bytes(narrow)) <= most_memory_growth &&
+               wide.screened.groups_that_write == wide.screened.groups;
+    }
+
+    /// Where the work-items share out a fixed amount of work, more of them cost nothing and fill the device.
+    /// Returns whether the range grew.
+    bool spread_shared_work() {
+        try {
+            const Sample start = take_sample(draft_, nominal_, false);
+            Sample wide = take_sample(doubled(draft_), nominal_, false);
+            const i64 growth = wide.launch.global.items() / start.launch.global.items();
+            if (growth <= 1 || (start.screened.finished && !shares_work(start, wide))) return false;
+            std::vector drafts{draft_};
+            for (i64 items = wide.launch.global.items(); items <= appetite_.items; items *= growth)
+                drafts.push_back(doubled(drafts.back()));
+            // From the widest down, as its trials are the shortest.
+            for (wide = take_sample(drafts.back(), nominal_, false); drafts.size() > 1; drafts.pop_back()) {
+                Sample narrow = take_sample(drafts[drafts.size() - 2], nominal_, false);
+                if (!narrow.screened.finished) return false;
+                if (shares_work(narrow, wide)) {
+                    draft_ = drafts.back();
+                    return true;
+                }
+                wide = std::move(narrow);
+            }
+            return false;
+        } catch (const Error&) {
+            // Rating the draft meets the same error, and reports it if no other guess does better.
+            return false;
+        }
     }
 
     /// With data of a fixed length, the problem is as large as that data.

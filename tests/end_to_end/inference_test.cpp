@@ -261,6 +261,50 @@ TEST_F(DropIn, ALoopOverTheRangeGetsAllOfItsBuffer) {
                 Contains("a=random(w*h)"));
 }
 
+TEST_F(DropIn, FixedWorkIsSharedAmongEnoughWorkItems) {
+    const auto items_for = [&](const std::string& limit, const std::string& flags) {
+        const std::string file = file_of(fmt::format(R"(kernel void k(global float* a, global float* b, int w, int h) {{
+            for (int i = get_global_id(0); i < {}; i += get_global_size(0)) b[i] = 2 * a[i]; }})",
+                                                     limit));
+        return parse_extent(guesses_for(file, flags).at(0).substr(std::string_view("global=").size())).items();
+    };
+    EXPECT_EQ(items_for("w", "--arg w=10000019"), 1 << 20);
+    for (const i64 items :
+         {items_for("w", "--arg w=200000"), items_for("w * h", "--arg w=500 --arg h=400"), items_for("200000", "")})
+        EXPECT_THAT(items, AllOf(testing::Ge(200000 / 8), testing::Le(200000)));
+}
+
+TEST_F(DropIn, ATriangleIsAsWideAsItIsHigh) {
+    const auto problem = [&](const std::string& guard) {
+        return guesses_for(file_of(fmt::format(R"(kernel void k(global float* a, int n) {{
+            int x = get_global_id(0), y = get_global_id(1); if ({}) a[y * n + x] = 1; }})",
+                                               guard)),
+                           "--arg n=3000")
+            .at(0);
+    };
+    EXPECT_EQ(problem("y < n && x <= y"), "global=n, n");
+    EXPECT_EQ(problem("x > y && x < n"), "global=n, n");
+    EXPECT_THAT(problem("y < n && 2 * x < y"), testing::Not("global=n, n"));
+}
+
+TEST_F(DropIn, WhatIsAddedToALimitIsLaunchedToo) {
+    using Case = std::pair<std::string, i64>;
+    for (const auto& [guard, items] :
+         {Case{"i / (w + 2) < h", 42 * 30}, Case{"i < (w + 2) * (4 + h)", 42 * 34}, Case{"i < w + 1", 41},
+          Case{"i < w / 2 + 1", 21}, Case{"i + 1 < w + 1", 40}, Case{"i < w - 1", 40}}) {
+        const std::string file = file_of(fmt::format(
+            "kernel void k(global float* a, int w, int h) {{ int i = get_global_id(0); if ({}) a[i] = 1; }}", guard));
+        const KernelResults kernel = sweep(file, "--arg w=40 --arg h=30 --local 16");
+        EXPECT_EQ(kernel.global, Extent::of({items})) << guard;
+        EXPECT_EQ(status_of(kernel, "16"), "ok") << guard;
+    }
+    EXPECT_EQ(status_of(sweep(file_of("kernel void k(global float* a, int n) { int i = get_global_id(0); "
+                                      "if (i < n + 1) a[i] = 1; }"),
+                              "--global 1000 --local 64"),
+                        "64"),
+              "ok");
+}
+
 TEST_F(DropIn, TooMuchMemoryShrinksTheProblemAndIdlesNoGroup) {
     EXPECT_THAT(guesses_for(file_of("kernel void k(global double* a, int n) { int i = get_global_id(0); "
                                     "if (i < n) a[i * n + i] = 1; }")),

@@ -42,7 +42,10 @@ std::optional<Walk> walk_of(ir::Value counter, const Dependencies& dependencies)
 Growth operator*(Growth a, const Growth& b) {
     a.constant *= b.constant;
     for (const Factor& factor : b.factors) {
-        const auto inverse = std::ranges::find(a.factors, Factor{factor.scalar, !factor.divides, factor.is_exponent});
+        const auto inverse = std::ranges::find_if(a.factors, [&](const Factor& each) {
+            return each.scalar == factor.scalar && each.is_exponent == factor.is_exponent &&
+                   each.divides != factor.divides;
+        });
         if (inverse == a.factors.end()) {
             a.factors.push_back(factor);
         } else {
@@ -58,6 +61,19 @@ Growth operator/(Growth a, Growth b) {
     return std::move(a) * b;
 }
 
+i64 added_constants(ir::Value sum) {
+    i64 total = 0;
+    // Along the first operands, which is where the compiler keeps the rest of a sum.
+    for (sum = ir::without_casts(sum); ir::opcode(sum) == LLVMAdd || ir::opcode(sum) == LLVMSub;) {
+        const bool adds = ir::opcode(sum) == LLVMAdd;
+        const unsigned rest = adds && LLVMIsAConstant(LLVMGetOperand(sum, 0)) != nullptr ? 1 : 0;
+        const double constant = constant_in({LLVMGetOperand(sum, 1 - rest)});
+        if (std::abs(constant) <= largest_factor) total += static_cast<i64>(adds ? constant : -constant);
+        sum = ir::without_casts(LLVMGetOperand(sum, rest));
+    }
+    return total;
+}
+
 Growth GrowthReader::with_ids(const std::vector<ir::Value>& terms) const {
     return std::ranges::any_of(terms, [&](ir::Value each) { return counts_items(each); }) ? of_sum(terms, 0, 0)
                                                                                           : Growth{};
@@ -67,7 +83,7 @@ Growth GrowthReader::with_scalars(ir::Value term) const {
     // The row of `(2 * y + 1) * width` is a factor too, but its constants are not the scalar's.
     Growth growth;
     for (const ir::Value factor : ir::factors(term))
-        if (is_plain(factor) || LLVMIsAConstant(factor) != nullptr) growth = growth * of_factor({factor}, 0);
+        if (is_plain(factor) || LLVMIsAConstant(factor) != nullptr) growth = growth * of_multiplier({factor}, 0);
     return growth;
 }
 
@@ -107,6 +123,14 @@ Growth GrowthReader::of_factor(ir::Component factor, int depth) const {
     return of_sum(ir::terms(factor.value), factor.index, depth + 1);
 }
 
+/// What is added to a scalar counts where the sum multiplies or divides. In a dividend, it only rounds.
+Growth GrowthReader::of_multiplier(ir::Component factor, int depth) const {
+    Growth growth = of_factor(factor, depth);
+    if (is_plain(factor.value) && growth.constant == 1 && growth.factors.size() == 1 && !growth.factors[0].is_exponent)
+        growth.factors[0].addend = std::max<i64>(0, added_constants(factor.value));
+    return growth;
+}
+
 Growth GrowthReader::of_term(ir::Component term, int depth) const {
     const ir::Value value = term.value;
     const auto operand = [&](unsigned place) { return ir::Component{LLVMGetOperand(value, place), term.index}; };
@@ -125,7 +149,7 @@ Growth GrowthReader::of_term(ir::Component term, int depth) const {
     const std::vector<ir::Value> factors = ir::factors(value);
     if (factors.size() == 1) return by_scalar(value, false);
     Growth growth;
-    for (const ir::Value factor : factors) growth = growth * of_factor({factor, term.index}, depth);
+    for (const ir::Value factor : factors) growth = growth * of_multiplier({factor, term.index}, depth);
     return growth;
 }
 
@@ -136,7 +160,7 @@ Growth GrowthReader::of_quotient(ir::Component dividend, ir::Component divisor, 
     std::ranges::stable_partition(terms, [&](ir::Value term) {
         return dependencies_.of(term).scalars != dependencies_.of(divisor.value).scalars;
     });
-    return of_sum(terms, dividend.index, depth + 1) / of_factor(divisor, depth);
+    return of_sum(terms, dividend.index, depth + 1) / of_multiplier(divisor, depth);
 }
 
 /// What is made of one scalar in some other way, such as `n & ~3`, is taken to be about as large.

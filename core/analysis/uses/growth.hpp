@@ -14,6 +14,9 @@ struct Growth {
 Growth operator*(Growth a, const Growth& b);
 Growth operator/(Growth a, Growth b);
 
+/// The constants of a sum: -1 for `n + 2 - 3`.
+i64 added_constants(ir::Value sum);
+
 /// Reads how values grow. Holds a reference to `dependencies`.
 class GrowthReader {
 public:
@@ -36,6 +39,7 @@ private:
     bool is_plain(ir::Value value) const { return dependencies_.of(value).is_plain(); }
     Growth of_sum(const std::vector<ir::Value>& terms, u64 index, int depth) const;
     Growth of_factor(ir::Component factor, int depth) const;
+    Growth of_multiplier(ir::Component factor, int depth) const;
     Growth of_term(ir::Component term, int depth) const;
     Growth of_quotient(ir::Component dividend, ir::Component divisor, int depth) const;
     Growth by_scalar(ir::Value value, bool is_exponent) const;

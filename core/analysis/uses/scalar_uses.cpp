@@ -1,4 +1,5 @@
 #include <bit>
+#include <cmath>
 
 #include "core/analysis/uses/comparisons.hpp"
 #include "core/analysis/uses/growth.hpp"
@@ -37,7 +38,10 @@ public:
                 note_all(LLVMGetOperand(instruction, 1), ScalarRole::shift);
             }
         }
-        // Pitches come second, since one may span a loop whose bound had to be found first.
+        for (const ir::Value instruction : instructions)
+            if (ir::opcode(instruction) == LLVMICmp)
+                for (const Comparison& reading : readings_of(instruction)) read_triangle(reading);
+        // Pitches come last, since one may span a loop whose bound had to be found first.
         for (const AccessSite& site : kernel_.code.sites) {
             line_ = site.place.line;
             is_write_ = site.kind == AccessKind::store;
@@ -81,6 +85,7 @@ private:
             // The loosest guard lets the most work-items work, and a pitch must hold the longest row.
             const double earlier = known.scale.value_or(*use.scale);
             known.scale = use.role == ScalarRole::guard ? std::min(earlier, *use.scale) : std::max(earlier, *use.scale);
+            if (use.ends_work) known.addend = known.ends_work ? std::min(known.addend, use.addend) : use.addend;
             known.ends_work = known.ends_work || use.ends_work;
         }
         if (use.role == ScalarRole::guard && known.role == use.role && std::has_single_bit(use.axes) &&
@@ -145,6 +150,10 @@ private:
         if (use.ends_work || needed.constant <= 1 || limit.constant >= 1) use.scale = needed.constant;
         use.factors = needed.factors;
         use.is_exponent = subject->is_exponent;
+        const i64 surplus = added_constants(comparison.limit) - std::max<i64>(0, added_constants(comparison.moving));
+        if (use.ends_work)
+            use.addend =
+                subject->addend + std::lround(std::ceil(std::max(0.0, static_cast<double>(surplus)) / limit.constant));
         note(subject->scalar, use);
         for (const Factor& factor : limit.factors)
             if (!factor.divides && !factor.is_exponent) note(factor.scalar, {.role = ScalarRole::row_length});
@@ -184,6 +193,22 @@ private:
         }
     }
 
+    /// Where only work-items with `x <= y` write, what ends the work along y ends it along x too.
+    void read_triangle(const Comparison& comparison) {
+        const auto axis_of = [&](ir::Value value) {
+            const Sources& sources = of(value);
+            const unsigned axes = sources.global_id | sources.group_id;
+            const bool is_id = sources.scalars.none() && sources.data.none() && sources.loops.none() &&
+                               added_constants(value) == 0 && growth_.with_ids(ir::terms(value)).constant == 1;
+            return is_id && std::has_single_bit(axes) ? axes : 0;
+        };
+        const unsigned inner = axis_of(comparison.moving);
+        const unsigned outer = axis_of(comparison.limit);
+        if (inner == 0 || outer == 0 || idle_side_of(comparison, gates_) != IdleSide::beyond) return;
+        for (ScalarUse& use : uses_)
+            if (use.role == ScalarRole::guard && use.ends_work && use.axes == outer) use.also_axes |= inner;
+    }
+
     /// Collects the terms that an address is the sum of.
     void add_indices(ir::Value value, std::vector<ir::Value>& indices, int depth) const {
         const LLVMOpcode opcode = ir::opcode(value);
@@ -218,7 +243,9 @@ private:
     void read_pitch(std::size_t scalar, ir::Value term, const std::vector<ir::Value>& terms) {
         // In `y * (width / step) + x`, the row is `step` times shorter than `width`.
         Growth row = growth_.with_scalars(term);
-        const bool is_whole_row = std::ranges::count(row.factors, Factor{static_cast<i64>(scalar)}) > 0;
+        const bool is_whole_row = std::ranges::any_of(row.factors, [&](const Factor& each) {
+            return std::cmp_equal(each.scalar, scalar) && !each.divides && !each.is_exponent;
+        });
         std::erase_if(row.factors, [](const Factor& each) { return !each.divides; });
         if (std::ranges::count(row.factors, static_cast<i64>(scalar), &Factor::scalar) > 0) return;
         const Sources::Set factors = of(term).scalars;

@@ -103,6 +103,9 @@ KernelUses find_uses(KernelCode& kernel) {
         const bool is_range = name == "get_global_size" || name == "get_num_groups" || name == "get_global_linear_id";
         if (is_range && !uses.range_line && !ir::users(instruction).empty())
             uses.range_line = ir::place(instruction).line;
+        if (ir::opcode(instruction) != LLVMICmp) continue;
+        const Sources& tested = kernel.dependencies.of(instruction);
+        if (tested.loops.any() && (tested.global_size | tested.group_count) != 0) uses.range_steers_loop = true;
     }
 
     const std::array<i64, 3> constants = constant_group_sizes(instructions);

@@ -35,8 +35,10 @@ struct Factor {
     bool divides = false;
     /// Whether the factor is 2 to the power of the scalar, as in a shift.
     bool is_exponent = false;
+    /// 2 for `width + 2`. What is taken away is left out, as that only idles a few work-items.
+    i64 addend = 0;
 
-    WGX_FIELDS(scalar, divides, is_exponent)
+    WGX_FIELDS(scalar, divides, is_exponent, addend)
     bool operator==(const Factor&) const = default;
 };
 
@@ -59,11 +61,13 @@ struct ScalarUse {
     std::vector<Factor> factors;
     /// For a guard, whether the limit is 2 to its power.
     bool is_exponent = false;
+    /// For a guard, what is added to it, as in a `Factor`.
+    i64 addend = 0;
     /// Whether the work-items beyond a guard write nothing, or those beyond a pitch would write over the next row.
     bool ends_work = false;
 
     WGX_FIELDS(argument, offset, role, line, axes, spans_groups, also_axes, partner, scale, factors, is_exponent,
-               ends_work)
+               addend, ends_work)
 };
 
 /// What the integers in a buffer are used for, from the weakest evidence to the strongest.
@@ -109,6 +113,8 @@ struct KernelUses {
     bool sees_groups = false;
     /// Where it first uses the global size or the number of groups, which padding would change.
     std::optional<int> range_line;
+    /// Whether a test in a loop depends on either, as where the work-items share out the turns.
+    bool range_steers_loop = false;
     /// The constant that it takes for the local size, if it has one for every axis.
     std::optional<Extent> written_for;
     /// A bit for each axis along which a whole group works on one task, so that the groups are what is counted.
@@ -121,8 +127,8 @@ struct KernelUses {
     /// One for each argument.
     std::vector<BufferUse> buffers;
 
-    WGX_FIELDS(dimensions, sees_groups, range_line, written_for, task_axes, one_group_axes, outputs_steer_work, scalars,
-               buffers)
+    WGX_FIELDS(dimensions, sees_groups, range_line, range_steers_loop, written_for, task_axes, one_group_axes,
+               outputs_steer_work, scalars, buffers)
 };
 
 }  // namespace wgx

@@ -1,13 +1,8 @@
 #pragma once
 
-#include "core/experiment/binder.hpp"
-#include "core/inference/draft.hpp"
-#include "core/protocol/analyzer_messages.hpp"
+#include "core/inference/trials.hpp"
 
 namespace wgx {
-
-/// Binds an experiment in a configuration, and has the analyzer survey the launch within `steps`. Throws Error.
-using Survey = std::function<std::pair<Launch, Screened>(const Experiment&, const Configuration&, i64 steps)>;
 
 struct Inferred {
     /// With nothing left out.

@@ -26,9 +26,9 @@ public:
 
     RaceOutcome run() {
         look_again(send_scouts());
-        const StopReason reason = run_final(run_heats());
+        const StopReason reason = run_final(finalists_after(run_heats()));
         const std::optional<double> drift = find_drift();
-        if (!drift || is_out_of_time()) return {reason, drift};
+        if (!drift || is_out_of_time()) return {answer_challengers(reason), drift};
 
         // A time from before the drift would pass for a good launch after it.
         for (Entrant& entrant : entrants_)
@@ -36,7 +36,7 @@ public:
                 entrant = {entrant.estimate(settings_.conditions) * (entrant.is_finalist ? 1 : 1 + *drift),
                            entrant.preference, entrant.is_baseline, entrant.is_compared};
         run_round(ranking().within(std::exp(2 * std::abs(*drift)) * 1.1));
-        return {run_final(run_heats()), drift};
+        return {answer_challengers(run_final(finalists_after(run_heats()))), drift};
     }
 
 private:
@@ -139,6 +139,11 @@ private:
         return order;
     }
 
+    /// Until it is, the noise reads as none, and any gap would pass for certain.
+    bool is_noise_known() const {
+        return std::ranges::any_of(entrants_, [](const Entrant& each) { return each.samples.size() > 1; });
+    }
+
     /// Returns the field of the last round.
     Indices run_heats() {
         sample_all_if_thorough();
@@ -151,18 +156,22 @@ private:
             // Where noise hides the order, the slower part is dropped each round so that the rest get more samples.
             if (round >= (settings_.thorough ? 20 : 2)) places = std::min(places, field.size()) * 4 / 5;
             field.resize(std::min(field.size(), places));
-            if (left_ns <= 0 || field.size() <= finalists_by_time) break;
+            if (left_ns <= 0 || field.size() <= (is_noise_known() ? finalists_by_time : 1)) break;
             last_field = affordable(field, left_ns);
             run_round(last_field);
         }
         return last_field;
     }
 
-    StopReason run_final(const Indices& last_field) {
+    Indices finalists_after(const Indices& last_field) {
         for (int round = 0; round < 2; ++round)
             run_round(ranking().fastest_first(
                 [](const Entrant& each) { return each.is_compared && each.samples.size() < 2; }));
-        const Indices finalists = choose_finalists(ranking(), last_field, settings_.thorough);
+        return choose_finalists(ranking(), last_field, settings_.thorough);
+    }
+
+    StopReason run_final(const Indices& finalists) {
+        for (Entrant& entrant : entrants_) entrant.is_finalist = false;
         before_final_.clear();
         for (const std::size_t i : finalists) before_final_[i] = entrants_[i];
 
@@ -181,6 +190,12 @@ private:
         return StopReason::budget;
     }
 
+    /// A final that met a slow spell leaves others looking faster than its winner. Only shared rounds can tell.
+    StopReason answer_challengers(StopReason reason) {
+        if (const Indices field = rematch(ranking()); !field.empty() && !is_out_of_time()) reason = run_final(field);
+        return rematch(ranking()).empty() ? reason : StopReason::budget;
+    }
+
     std::optional<double> find_drift() const {
         std::vector<double> changes;
         std::size_t samples = 0;
@@ -191,7 +206,7 @@ private:
         }
         if (changes.empty()) return std::nullopt;
         // The finalists were picked for low times, so they rise a little with no drift at all.
-        const double allowed = 5 * settings_.conditions.indifference() +
+        const double allowed = settings_.conditions.change_of_pace() +
                                4 * ranking().noise() * std::sqrt(ratio(std::ssize(changes), static_cast<i64>(samples)));
         const double change = median(changes);
         return std::abs(change) > allowed ? std::optional(std::expm1(change)) : std::nullopt;

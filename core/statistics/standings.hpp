@@ -17,6 +17,8 @@ struct Conditions {
 
     /// A smaller fraction is not worth giving up a usual size for.
     double indifference() const { return shares_cores ? 0.02 : 0.01; }
+    /// Times from different rounds differ by up to this fraction with no change in the device's pace.
+    double change_of_pace() const { return 5 * indifference(); }
     /// How much longer than the rest a launch on its own may take, on top of any relative noise.
     double lone_overhead_ns() const { return shares_cores ? 5e6 : 50e3; }
 };
@@ -54,6 +56,8 @@ public:
 
     const Entrant& entrant(std::size_t i) const { return entrants_[i]; }
     double estimate(std::size_t i) const { return estimates_[i]; }
+    /// The time that a report shows.
+    double median_ns(std::size_t i) const { return medians_[i]; }
     const Conditions& conditions() const { return conditions_; }
 
     Indices fastest_first(const std::function<bool(const Entrant&)>& keep = {}) const;

@@ -219,6 +219,42 @@ TEST(Race, ASlowSpellDoesNotChooseTheWinner) {
     }
 }
 
+/// A CPU's race in which the first round uses up the scouts' time. `pace` scales a launch, given its entrant and round.
+std::pair<std::vector<Entrant>, RaceOutcome> race_after_one_scouting(
+    const std::vector<double>& true_ns, const std::function<double(std::size_t, int)>& pace) {
+    std::vector<Entrant> entrants;
+    for (std::size_t i = 0; i < true_ns.size(); ++i) entrants.push_back({true_ns[i] * pace(i, 0)});
+    int rounds = 0;
+    const RaceOutcome outcome = run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = ++rounds == 1 ? 30e6 : 5e6};
+        for (const Turn& turn : turns) round.samples.push_back({true_ns[turn.entrant] * pace(turn.entrant, rounds)});
+        return round;
+    });
+    return {entrants, outcome};
+}
+
+TEST(Race, ACloseSizeIsNotDroppedBeforeTheNoiseIsKnown) {
+    const auto unlucky = [](std::size_t entrant, int round) { return entrant == 1 && round < 2 ? 1.15 : 1; };
+    const auto [entrants, outcome] = race_after_one_scouting({2e6, 1.9e6, 9e6}, unlucky);
+    EXPECT_EQ(standings(entrants, {.shares_cores = true}).winner, 1);
+}
+
+TEST(Race, SizesThatLookFasterThanTheWinnerAreTimedBesideIt) {
+    const auto spell = [](std::size_t /*entrant*/, int round) { return round > 1 ? 1.8 : 1; };
+    const auto [entrants, outcome] = race_after_one_scouting({2e6, 2.8e6, 3e6}, spell);
+    EXPECT_EQ(standings(entrants, {.shares_cores = true}).winner, 0);
+    EXPECT_NEAR(median(entrants[1].samples) / median(entrants[0].samples), 1.4, 0.001);
+    EXPECT_NEAR(median(entrants[2].samples) / median(entrants[0].samples), 1.5, 0.001);
+    EXPECT_EQ(outcome.reason, StopReason::separated);
+}
+
+TEST(Race, IsNotCalledDecidedWhileASizeLooksFasterThanTheWinner) {
+    const auto spell = [](std::size_t /*entrant*/, int round) { return round > 2 ? 1.8 : 1; };
+    const auto [entrants, outcome] = race_after_one_scouting({2e6, 2.8e6, 2.9e6, 3e6, 3.1e6, 3.1e6, 3.1e6}, spell);
+    EXPECT_EQ(standings(entrants, {.shares_cores = true}).winner, 0);
+    EXPECT_EQ(outcome.reason, StopReason::budget);
+}
+
 TEST(Race, ACpuIsRankedByItsUndisturbedLaunches) {
     const std::vector<Entrant> entrants{
         {.first_ns = 1e6, .samples = {7e5, 7e5, 7e5, 8e5, 8e5, 8e5, 8e5}, .is_finalist = true},

@@ -29,6 +29,7 @@ struct FileNotes {
         /// Whole lines.
         std::string above;
         std::string beside;
+        std::string below;
     };
 
     /// Such as "saxpy.wgx.toml:7: ", for a mistake that shows only once the kernel is read.

@@ -131,10 +131,19 @@ void note_places(const toml::table& table, const std::string& prefix, FileNotes&
     }
 }
 
-FileNotes notes_of(const toml::table& table, const std::vector<TomlLine>& lines) {
+FileNotes notes_of(const toml::table& table, std::vector<TomlLine> lines) {
     FileNotes notes;
     std::map<std::size_t, KeyLines> keys;
     note_places(table, "", notes, keys);
+    // Comments that hang from a key stay under it, so that a line which was commented out stays in its table.
+    for (const auto& [last, key] : keys) {
+        std::size_t end = last;
+        while (end < lines.size() && !lines[end].comment.empty() && trim(lines[end].code).empty()) ++end;
+        const std::string next = end < lines.size() ? trim(lines[end].code) : "";
+        if (!next.empty() && !next.starts_with('[')) continue;
+        for (std::size_t i = last; i < end; ++i)
+            notes.comments[key.key].below += std::exchange(lines[i].comment, "") + "\n";
+    }
     for (std::size_t number = 1; number <= lines.size(); ++number) {
         const std::string& comment = lines[number - 1].comment;
         if (comment.empty()) continue;
@@ -249,13 +258,14 @@ std::vector<SettingLines> settings_of(const Experiment& experiment) {
 std::string with_comments(const SettingLines& lines, std::map<std::string, FileNotes::Comments> comments) {
     std::string text;
     for (const auto& [key, line] : lines) {
-        const auto [above, beside] = comments[key];
+        const auto [above, beside, below] = comments[key];
         comments.erase(key);
-        text += fmt::format("{}{}{}{}{}\n", line.starts_with('[') ? "\n" : "", above, line, beside.empty() ? "" : "  ",
-                            beside);
+        text += fmt::format("{}{}{}{}{}\n{}", line.starts_with('[') ? "\n" : "", above, line,
+                            beside.empty() ? "" : "  ", beside, below);
     }
     if (!comments.empty()) text += "\n";
-    for (const auto& [key, left] : comments) text += left.above + left.beside + (left.beside.empty() ? "" : "\n");
+    for (const auto& [key, left] : comments)
+        text += left.above + left.beside + (left.beside.empty() ? "" : "\n") + left.below;
     return text;
 }
 

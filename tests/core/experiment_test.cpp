@@ -1,5 +1,6 @@
 #include <cmath>
 
+#include "core/base/text.hpp"
 #include "core/experiment/arguments/contents.hpp"
 #include "core/experiment/arguments/data_file.hpp"
 #include "core/experiment/binder.hpp"
@@ -151,12 +152,27 @@ thorough = false  # too slow
 
 [arguments]  # from the paper
 "k.x" = "zeros(4)"  # only for k
-
 # Last words
+
 # Gone soon
 )x");
     save_experiment(load_experiment(path), path);
     EXPECT_EQ(contents_of(path), saved);
+}
+
+TEST(ExperimentFile, ALineThatIsCommentedOutStaysInItsTable) {
+    const Scratch scratch;
+    const std::string head = "source = 'k.cl'\n# thorough = true\n";
+    const std::string arguments = "[arguments]\nn = 1\n# m = 2\n";
+    const std::string parameters = "[parameters]\n# A = [3]\n";
+    for (const std::string gap : {"", "\n"})
+        for (const std::string& text :
+             {join({head, arguments, parameters}, gap), join({head, parameters, arguments}, gap)}) {
+            const std::string path = scratch.write("k.wgx.toml", text);
+            for (int saves = 0; saves < 2; ++saves) save_experiment(load_experiment(path), path);
+            EXPECT_EQ(load_experiment(scratch.write("saved.wgx.toml", replace_all(contents_of(path), "# ", ""))),
+                      load_experiment(scratch.write("written.wgx.toml", replace_all(text, "# ", ""))));
+        }
 }
 
 TEST(ExperimentFile, IsSavedThroughALinkToAFileThatIsNotThereYet) {

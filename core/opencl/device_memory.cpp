@@ -74,13 +74,23 @@ void copy_bytes(const Queue& queue, const cl::Buffer& source, i64 source_start, 
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
     : queue_(&queue),
       content_bytes_(content_bytes),
-      is_in_a_file_(use == Use::copy && queue.is_cpu() && content_bytes > part_bytes),
-      mapped_(use == Use::blank || is_in_a_file_
-                  ? std::make_unique<MappedMemory>(
-                        whole_bytes(), is_in_a_file_ ? MappedMemory::Backing::file : MappedMemory::Backing::none)
-                  : nullptr),
-      whole_(queue.context, mapped_ ? CL_MEM_USE_HOST_PTR : CL_MEM_READ_WRITE, whole_bytes(),
-             mapped_ ? mapped_->data() : nullptr) {}
+      is_in_a_file_(use == Use::copy && queue.is_cpu() && content_bytes > part_bytes) {
+    if (!queue.is_cpu() && use != Use::blank) {
+        whole_ = cl::Buffer(queue.context, CL_MEM_READ_WRITE, whole_bytes());
+        return;
+    }
+    // Where the heap puts buffers within their pages depends on what was freed before, and changes a CPU's best size.
+    auto memory = std::make_unique<MappedMemory>(
+        whole_bytes(), is_in_a_file_ ? MappedMemory::Backing::file : MappedMemory::Backing::none);
+    whole_ = cl::Buffer(queue.context, CL_MEM_USE_HOST_PTR, whole_bytes(), memory->data());
+    // Commands that are still queued may outlive this object.
+    whole_.setDestructorCallback(
+        [](cl_mem /*buffer*/, void* owned) {
+            const std::unique_ptr<MappedMemory> last(static_cast<MappedMemory*>(owned));
+        },
+        memory.get());
+    mapped_ = memory.release();
+}
 
 void GuardedBuffer::release() const {
     if (!is_in_a_file_) return;

@@ -51,7 +51,8 @@ private:
     Queue* queue_;
     i64 content_bytes_;
     bool is_in_a_file_;
-    std::unique_ptr<MappedMemory> mapped_;
+    /// Belongs to `whole_`.
+    const MappedMemory* mapped_ = nullptr;
     cl::Buffer whole_;
 };
 

@@ -19,12 +19,13 @@ cl::Sampler create_sampler(const cl::Context& context, unsigned bits) {
 
 /// Whether a second copy of the buffers is cheap, and could take their place.
 bool can_have_plain_copies(const Launch& launch, const Queue& queue) {
+    if (queue.is_cpu()) return false;
     i64 bytes = 0;
     for (const BoundArgument& argument : launch.arguments) {
         if (!argument.same_as.empty() || argument.is_blank) return false;
         if (argument.has_memory()) bytes += argument.contents.bytes();
     }
-    return bytes <= std::min<i64>(queue.is_cpu() ? 64 << 20 : 1 << 30, queue.description.global_memory_bytes / 16);
+    return bytes <= std::min<i64>(1 << 30, queue.description.global_memory_bytes / 16);
 }
 
 /// One launch, by both clocks.

@@ -23,7 +23,7 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
     std::size_t singly_until = 0;
     while (round.samples.size() < turns.size()) {
         const std::size_t first = round.samples.size();
-        Time request{.guards = why_guarded_ ? Guards::with : Guards::without};
+        Time request{.guards = has_guards() ? Guards::with : Guards::without};
         double expected_ns = 0;
         for (const Turn& turn : std::span(turns).subspan(first)) {
             request.launches.push_back(trials_[turn.entrant].launch);
@@ -38,12 +38,12 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
         Trial nobody;
         const bool is_single = request.counts.size() == 1;
         const double limit = timeout_seconds_ + (is_single ? 0 : 2 * longest_request_ns / 1e9);
-        if (attempt_launch(is_single && why_guarded_ ? trial : nobody, timeout_seconds_, [&] {
+        if (attempt_launch(is_single && has_guards() ? trial : nobody, timeout_seconds_, [&] {
                 std::ranges::move(bench_.time(request, limit).times_ns, std::back_inserter(round.samples));
             }))
             continue;
         // It may only have read a little way outside a buffer, which does no harm in a guard zone.
-        if (!why_guarded_) {
+        if (!has_guards()) {
             keep_guards("a launch failed");
             continue;
         }
@@ -58,7 +58,7 @@ void RoundTimer::compare_with_check(std::size_t entrant) {
     constexpr double beyond_noise = 3;
     const double raced_ns = entrants_[entrant].estimate(conditions_);
     const double checked_ns = trials_[entrant].checked.value().time_ns();
-    if (!why_guarded_ &&
+    if (!has_guards() &&
         (raced_ns > beyond_noise * checked_ns || checked_ns > beyond_noise * raced_ns + conditions_.lone_overhead_ns()))
         keep_guards(fmt::format("{} took {}, not {}", trials_[entrant].label(), format_duration(raced_ns),
                                 format_duration(checked_ns)));

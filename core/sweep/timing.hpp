@@ -27,6 +27,8 @@ public:
     const std::optional<Finding>& why_guarded() const { return why_guarded_; }
 
 private:
+    /// A CPU's times depend on where a buffer lies in its page, which guard zones leave as it is.
+    bool has_guards() const { return conditions_.shares_cores || why_guarded_; }
     void keep_guards(const std::string& symptom);
 
     std::deque<CheckedTrial>& trials_;

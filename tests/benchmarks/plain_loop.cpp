@@ -20,7 +20,8 @@ bool is_bare() {
     return std::getenv("BARE") != nullptr;
 }
 
-cl::Buffer make_buffer(const cl::Context& context, const cl::CommandQueue& queue, const std::string& spec) {
+cl::Buffer make_buffer(const cl::Context& context, const cl::CommandQueue& queue, const std::string& spec,
+                       std::vector<float>& values) {
     const std::size_t count = std::stoul(spec.substr(2));
     if (is_bare()) {
         cl::Buffer buffer(context, CL_MEM_READ_WRITE, count * sizeof(float));
@@ -28,7 +29,7 @@ cl::Buffer make_buffer(const cl::Context& context, const cl::CommandQueue& queue
         if (spec[0] == 'r') queue.enqueueFillBuffer(buffer, 1.0F, 0, count * sizeof(float));
         return buffer;
     }
-    std::vector<float> values(count);
+    values.resize(count);
     if (spec[0] == 'r')
         for (std::size_t i = 0; i < values.size(); ++i) values[i] = static_cast<float>(scramble(i) >> 40U) * 0x1p-24F;
     return {context, CL_MEM_COPY_HOST_PTR, values.size() * sizeof(float), values.data()};
@@ -42,7 +43,8 @@ public:
           queue_(context_, CL_QUEUE_PROFILING_ENABLE),
           source_(read_text_file(words_.at(0), 1 << 20)) {
         for (std::size_t i = first_spec; i < words_.size(); ++i)
-            if (words_[i][0] == 'r' || words_[i][0] == 'z') buffers_[i] = make_buffer(context_, queue_, words_[i]);
+            if (words_[i][0] == 'r' || words_[i][0] == 'z')
+                buffers_[i] = make_buffer(context_, queue_, words_[i], host_arrays_[i]);
     }
 
     void run(int rounds) {
@@ -101,6 +103,8 @@ private:
     cl::Context context_;
     cl::CommandQueue queue_;
     std::string source_;
+    /// Freeing one would send a CPU's next buffer to the heap, at an arbitrary place in its page.
+    std::map<std::size_t, std::vector<float>> host_arrays_;
     std::map<std::size_t, cl::Buffer> buffers_;
     std::map<std::string, cl::Kernel> kernels_;
 };

@@ -178,7 +178,7 @@ TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {
             const long i = get_global_id(0);
             out[i == 70001 && out[-1] != 0xA5A5A5A5 ? 1L << 40 : i] = 1;
         })");
-    const KernelResults kernel = sweep(file, "--global 196608 --local 64,128 --arg out=zeros(196608)");
+    const KernelResults kernel = sweep_as_gpu(file, "--global 196608 --local 64,128 --arg out=zeros(196608)");
     EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "128"));
     EXPECT_TRUE(kernel.best.value().low_ns);
     EXPECT_THAT(advice_text(kernel.findings, "guard-zones"), HasSubstr("a launch failed"));
@@ -191,7 +191,7 @@ TEST(Timing, ASizeThatWorksLessWithoutGuardsIsTimedWithThem) {
             const int i = get_global_id(0);
             out[i] = spin(i, i == 70001 && out[-1] == 0xA5A5A5A5 ? 40000000 : 0);
         })");
-    const KernelResults kernel = sweep(file, "--global 196608 --local 64 --arg out=zeros(196608)");
+    const KernelResults kernel = sweep_as_gpu(file, "--global 196608 --local 64 --arg out=zeros(196608)");
     EXPECT_GT(kernel.best.value().min_ns, 10e6);
     EXPECT_THAT(advice_text(kernel.findings, "guard-zones"), HasSubstr("64 took"));
 }
@@ -205,7 +205,8 @@ TEST(Timing, ArgumentsThatShareMemoryShareItInTheRace) {
             const int i = get_global_id(0);
             a[i] = 2 | spin(i, b[i] == 0 ? 2000 : 0);
         })");
-    const Report report = sweep_report(file, "--global 4096 --local 64 --arg a=zeros(4096) --arg second.b=same(a)");
+    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file,
+                                               "--global 4096 --local 64 --arg a=zeros(4096) --arg second.b=same(a)");
     EXPECT_GT(report.kernels.at(1).best.value().min_ns, 100e3);
 }
 
@@ -217,8 +218,23 @@ TEST(Timing, TheRaceSeesTheDataThatWasChecked) {
             const int i = get_global_id(0);
             out[i] = 2 | spin(i, in[i] == 7 && out[i] == 1 ? 20000 : 0);
         })");
-    const KernelResults kernel = sweep(file, "--global 1024 --local 64 --arg in=fill(1024,7) --arg out=fill(1024,1)");
-    EXPECT_GT(kernel.best.value().min_ns, 100e3);
+    const std::string flags = "--global 1024 --local 64 --arg in=fill(1024,7) --arg out=fill(1024,1)";
+    EXPECT_GT(sweep(file, flags).best.value().min_ns, 100e3);
+    EXPECT_GT(sweep_as_gpu(file, flags).best.value().min_ns, 100e3);
+}
+
+TEST(Timing, ACpusBuffersStartOnAPageWhateverWasSweptBefore) {
+    const Scratch scratch;
+    // Otherwise it crashes, in a work-item that screening does not sample.
+    const std::string file = scratch.write("k.cl", R"(
+        #define COPY(in, out) { \
+            const long i = get_global_id(0); \
+            out[i == 70001 && ((ulong)in | (ulong)out) % 4096 != 0 ? 1L << 40 : i] = in[i]; }
+        kernel void first(global const uint* a, global uint* b) COPY(a, b)
+        kernel void second(global const uint* c, global uint* d) COPY(c, d))");
+    const Report report = sweep_with_variables({}, file, "--device cpu --global 196608 --local 64");
+    ASSERT_EQ(report.kernels.size(), 2);
+    for (const KernelResults& kernel : report.kernels) EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64"));
 }
 
 TEST(Timing, CompilingAheadOnBlankBuffersChangesNoResult) {

@@ -18,7 +18,7 @@ public:
     MappedMemory& operator=(const MappedMemory&) = delete;
     ~MappedMemory();
 
-    void* data() const { return bytes_.data(); }
+    std::byte* data() const { return bytes_.data(); }
     /// Leaves the contents to the file, which it must have, until they are next touched.
     void release() const;
 

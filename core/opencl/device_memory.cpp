@@ -80,9 +80,11 @@ GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
         return;
     }
     // Where the heap puts buffers within their pages depends on what was freed before, and changes a CPU's best size.
+    // A new program's large buffers each get a mapping, in which PoCL's start after the allocator's header.
+    const i64 lead_bytes = queue.description.is_pocl() ? 128 : 0;
     auto memory = std::make_unique<MappedMemory>(
-        whole_bytes(), is_in_a_file_ ? MappedMemory::Backing::file : MappedMemory::Backing::none);
-    whole_ = cl::Buffer(queue.context, CL_MEM_USE_HOST_PTR, whole_bytes(), memory->data());
+        lead_bytes + whole_bytes(), is_in_a_file_ ? MappedMemory::Backing::file : MappedMemory::Backing::none);
+    whole_ = cl::Buffer(queue.context, CL_MEM_USE_HOST_PTR, whole_bytes(), memory->data() + lead_bytes);
     // Commands that are still queued may outlive this object.
     whole_.setDestructorCallback(
         [](cl_mem /*buffer*/, void* owned) {

@@ -223,13 +223,13 @@ TEST(Timing, TheRaceSeesTheDataThatWasChecked) {
     EXPECT_GT(sweep_as_gpu(file, flags).best.value().min_ns, 100e3);
 }
 
-TEST(Timing, ACpusBuffersStartOnAPageWhateverWasSweptBefore) {
+TEST(Timing, ACpusBuffersLieAsANewProgramsDoWhateverWasSweptBefore) {
     const Scratch scratch;
     // Otherwise it crashes, in a work-item that screening does not sample.
     const std::string file = scratch.write("k.cl", R"(
         #define COPY(in, out) { \
             const long i = get_global_id(0); \
-            out[i == 70001 && ((ulong)in | (ulong)out) % 4096 != 0 ? 1L << 40 : i] = in[i]; }
+            out[i == 70001 && ((ulong)in % 4096 != 128 || (ulong)out % 4096 != 128) ? 1L << 40 : i] = in[i]; }
         kernel void first(global const uint* a, global uint* b) COPY(a, b)
         kernel void second(global const uint* c, global uint* d) COPY(c, d))");
     const Report report = sweep_with_variables({}, file, "--device cpu --global 196608 --local 64");

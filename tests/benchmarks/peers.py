@@ -7,6 +7,7 @@ import argparse
 import importlib.util
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -21,12 +22,14 @@ from workloads import HERE, LONG_WORKLOADS, WORKLOADS, Workload, size_text
 
 PLAIN = "plain loop"
 BARE = "bare loop"
+STAGES = ["Start and builds", "Checked launches", "Race and pilots", "The rest"]
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
     output: str
+    errors: str
 
 
 class Tools:
@@ -42,7 +45,7 @@ class Tools:
         command = ([self.wgx, *workload.wgx_arguments(), "--device", "0"] if name == "wgx"
                    else self.peers[name] + workload.peer_arguments())
         environment = os.environ | {"XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": f"{cache}/pocl",
-                                    "CUDA_CACHE_PATH": f"{cache}/nvidia", "ROUNDS": str(rounds)}
+                                    "CUDA_CACHE_PATH": f"{cache}/nvidia", "ROUNDS": str(rounds), "WGX_TIMELINE": "1"}
         start = time.perf_counter()
         with tempfile.TemporaryFile("w+") as errors, subprocess.Popen(
                 command, env=environment, stdout=subprocess.PIPE, stderr=errors, text=True) as process:
@@ -50,14 +53,25 @@ class Tools:
             # The bare loop prints at its end, and the driver's teardown after that does not count.
             output = process.stdout.readline() if name == BARE else process.communicate()[0]
             seconds = time.perf_counter() - start
-            if process.wait() != 0:
-                errors.seek(0)
-                sys.exit(f"{name} failed on {workload.kernel}: {errors.read()[-1000:]}")
-        return Run(seconds, output)
+            process.wait()
+            errors.seek(0)
+            run = Run(seconds, output, errors.read())
+        if process.returncode != 0:
+            sys.exit(f"{name} failed on {workload.kernel}: {run.errors[-1000:]}")
+        return run
 
 
 def figures_of(plain: Run) -> dict[str, float]:
     return {name: float(value) for name, value in map(str.split, plain.output.splitlines())}
+
+
+def stages_of(sweep: Run) -> list[float]:
+    """The milliseconds in each of STAGES, from the timeline."""
+    requests = [(kind, float(start), float(length))
+                for start, kind, length in re.findall(r"(\S+) ms +worker +(\w+) +(\S+) ms", sweep.errors)]
+    checks, race = (sum(length for kind, _, length in requests if kind == wanted) for wanted in ("Check", "Time"))
+    verdict = max(start + length for kind, start, length in requests if kind == "Check")
+    return [verdict - checks - race, checks, race, 1e3 * sweep.seconds - verdict]
 
 
 def print_heading(*cells: str) -> None:
@@ -78,23 +92,30 @@ def compare_speed(tools: Tools, workloads: list[Workload], cold_runs: int, warm_
             tools.run(name, workloads[0], cache)
     print_heading("Seconds, cold / warm", *names, "Plain loop over wgx", "Fastest tuner over wgx",
                   "Over the bare loop")
+    profiles = []
     for workload in workloads:
-        cold: dict[str, list[float]] = {name: [] for name in names}
-        warm: dict[str, list[float]] = {name: [] for name in names}
+        cold: dict[str, list[Run]] = {name: [] for name in names}
+        warm: dict[str, list[Run]] = {name: [] for name in names}
         with tempfile.TemporaryDirectory() as caches:
             for repeat in range(cold_runs + warm_runs):
                 for name in names:
                     # A driver may still be tearing the last process down.
                     time.sleep(0.15)
                     run = tools.run(name, workload, f"{caches}/{names.index(name)}-{min(repeat, cold_runs - 1)}")
-                    (cold if repeat < cold_runs else warm)[name].append(run.seconds)
+                    (cold if repeat < cold_runs else warm)[name].append(run)
+        times = [{name: median(run.seconds for run in runs[name]) for name in names} for runs in (cold, warm)]
 
         def ratios(rivals: list[str], base: str = "wgx") -> str:
-            return " / ".join(f"{min(median(times[name]) for name in rivals) / median(times[base]):.1f}"
-                              for times in (cold, warm)) if rivals else "none installed"
+            return " / ".join(f"{min(each[name] for name in rivals) / each[base]:.1f}"
+                              for each in times) if rivals else "none installed"
 
-        print_row(workload.kernel, *(f"{median(cold[name]):.2f} / {median(warm[name]):.2f}" for name in names),
+        print_row(workload.kernel, *(f"{times[0][name]:.2f} / {times[1][name]:.2f}" for name in names),
                   ratios([PLAIN]), ratios(names[3:]), ratios(names[3:], BARE))
+        stages = [map(median, zip(*map(stages_of, runs["wgx"]))) for runs in (cold, warm)]
+        profiles.append([workload.kernel, *(f"{first:.0f} / {later:.0f}" for first, later in zip(*stages))])
+    print_heading("Milliseconds in wgx, cold / warm", *STAGES)
+    for profile in profiles:
+        print_row(*profile)
 
 
 def compare_long_kernels(tools: Tools, workloads: list[Workload], runs: int) -> None:

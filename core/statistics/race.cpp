@@ -192,7 +192,10 @@ private:
 
     /// A final that met a slow spell leaves others looking faster than its winner. Only shared rounds can tell.
     StopReason answer_challengers(StopReason reason) {
-        if (const Indices field = rematch(ranking()); !field.empty() && !is_out_of_time()) reason = run_final(field);
+        const Indices field = rematch(ranking());
+        if (field.empty()) return reason;
+        if (is_out_of_time()) return StopReason::budget;
+        reason = run_final(field);
         return rematch(ranking()).empty() ? reason : StopReason::budget;
     }
 

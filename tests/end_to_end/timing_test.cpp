@@ -205,9 +205,10 @@ TEST(Timing, ArgumentsThatShareMemoryShareItInTheRace) {
             const int i = get_global_id(0);
             a[i] = 2 | spin(i, b[i] == 0 ? 2000 : 0);
         })");
-    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file,
-                                               "--global 4096 --local 64 --arg a=zeros(4096) --arg second.b=same(a)");
-    EXPECT_GT(report.kernels.at(1).best.value().min_ns, 100e3);
+    const std::string flags = "--global 4096 --local 64 --arg a=zeros(4096) --arg second.b=same(a)";
+    for (const Report& report :
+         {sweep_report(file, flags), sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file, flags)})
+        EXPECT_GT(report.kernels.at(1).best.value().min_ns, 100e3);
 }
 
 TEST(Timing, TheRaceSeesTheDataThatWasChecked) {

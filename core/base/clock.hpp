@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <ctime>
 
 namespace wgx {
 
@@ -13,6 +14,15 @@ private:
     using Clock = std::chrono::steady_clock;
 
     Clock::time_point start_ = Clock::now();
+};
+
+/// Counts the time that this process's threads have run, all added together.
+class ProcessorStopwatch {
+public:
+    double nanoseconds() const { return 1e9 / CLOCKS_PER_SEC * static_cast<double>(std::clock() - start_); }
+
+private:
+    std::clock_t start_ = std::clock();
 };
 
 class Deadline {

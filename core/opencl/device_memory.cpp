@@ -48,27 +48,6 @@ cl::Memory create_image(const Queue& queue, const ImageShape& shape) {
     return cl::Memory(image, false);
 }
 
-void copy_bytes(const Queue& queue, const cl::Buffer& source, i64 source_start, const cl::Buffer& target, i64 bytes,
-                const std::function<void()>& after_each_part) {
-    const cl::CommandQueue& commands = queue.commands;
-    if (!queue.is_cpu() || bytes < 2 * bytes_worth_a_thread) {
-        commands.enqueueCopyBuffer(source, target, source_start, 0, bytes);
-        return;
-    }
-    // A CPU's driver copies on one thread.
-    for (i64 offset = 0; offset < bytes; offset += part_bytes) {
-        const i64 length = std::min(part_bytes, bytes - offset);
-        auto* const from = static_cast<std::byte*>(
-            commands.enqueueMapBuffer(source, CL_FALSE, CL_MAP_READ, source_start + offset, length));
-        auto* const to = static_cast<std::byte*>(
-            commands.enqueueMapBuffer(target, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length));
-        parallel_for_bytes(length, [&](i64 start, i64 count) { std::memcpy(to + start, from + start, count); });
-        commands.enqueueUnmapMemObject(source, from);
-        commands.enqueueUnmapMemObject(target, to);
-        after_each_part();
-    }
-}
-
 }  // namespace
 
 GuardedBuffer::GuardedBuffer(Queue& queue, i64 content_bytes, Use use)
@@ -141,14 +120,29 @@ void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool
 }
 
 void GuardedBuffer::copy_from(const GuardedBuffer& other) {
-    copy_bytes(*queue_, other.whole_, 0, whole_, whole_bytes(), [&] {
+    const cl::CommandQueue& commands = queue_->commands;
+    const i64 bytes = whole_bytes();
+    if (!queue_->is_cpu() || bytes < 2 * bytes_worth_a_thread) {
+        commands.enqueueCopyBuffer(other.whole_, whole_, 0, 0, bytes);
+        return;
+    }
+    // A CPU's driver copies on one thread.
+    for (i64 offset = 0; offset < bytes; offset += part_bytes) {
+        const i64 length = std::min(part_bytes, bytes - offset);
+        auto* const from =
+            static_cast<std::byte*>(commands.enqueueMapBuffer(other.whole_, CL_FALSE, CL_MAP_READ, offset, length));
+        auto* const to = static_cast<std::byte*>(
+            commands.enqueueMapBuffer(whole_, CL_TRUE, CL_MAP_WRITE_INVALIDATE_REGION, offset, length));
+        parallel_for_bytes(length, [&](i64 start, i64 count) { std::memcpy(to + start, from + start, count); });
+        commands.enqueueUnmapMemObject(other.whole_, from);
+        commands.enqueueUnmapMemObject(whole_, to);
         release();
         other.release();
-    });
+    }
 }
 
 void GuardedBuffer::copy_contents_to(const cl::Buffer& plain) const {
-    copy_bytes(*queue_, whole_, guard_bytes, plain, content_bytes_, [&] { release(); });
+    queue_->commands.enqueueCopyBuffer(whole_, plain, guard_bytes, 0, content_bytes_);
 }
 
 std::optional<std::string> GuardedBuffer::guard_damage() const {

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "core/base/clock.hpp"
+#include "core/base/parallel.hpp"
 #include "core/base/text.hpp"
 
 namespace wgx {
@@ -52,6 +53,14 @@ void read_times(const std::vector<Lap>& laps, const TimingMode& mode, Timed& tim
     const cl_ulong start = laps[0].event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
     timed.clock.span_ns = static_cast<double>(laps.back().event.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
                                               (queued == 0 ? start : std::min(queued, start)));
+}
+
+/// A coarse clock can count more than was possible, and then says nothing.
+std::optional<double> running_time(const Launch& launch, const Device& device, double processor_ns, double launch_ns) {
+    const i64 groups = launch.local ? group_counts(launch.global, *launch.local).items() : device.compute_units;
+    const i64 cores = std::min({groups, device.compute_units, static_cast<i64>(core_count())});
+    const double running_ns = processor_ns / static_cast<double>(cores);
+    return running_ns < 1.1 * launch_ns ? std::optional(running_ns) : std::nullopt;
 }
 
 }  // namespace
@@ -164,6 +173,9 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     Timed timed{std::vector<std::vector<double>>(request.launches.size())};
     std::vector<Lap> laps;
     std::optional<Stopwatch> whole;
+    // Another driver's threads may spin while they wait, which would pass for work.
+    const bool counts_running = queue_.description.is_pocl() && restore == Restore::all;
+    ProcessorStopwatch running;
     const bool gets_ahead = !queue_.is_cpu() && !request.mode.by_host_clock;
     for (std::size_t i = 0; i < request.launches.size(); ++i) {
         const Launch& launch = request.launches[i];
@@ -181,7 +193,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
                 queue_.description.is_pocl() &&
                 launched_.emplace(launch.program, launch.kernel, launch.global, launch.local).second;
             reset(launch, restore, request);
-            if (may_compile) queue_.commands.finish();
+            if (may_compile || counts_running) queue_.commands.finish();
             Stopwatch lap;
             if (!whole) whole = lap;
             laps.push_back({i, enqueue(kernel, launch)});
@@ -189,6 +201,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
                 timed.compiled = true;
                 lap = {};
             }
+            if (counts_running) running = {};
             if (request.mode.by_host_clock) laps.back().event.wait();
             laps.back().host_ns = lap.nanoseconds();
         }
@@ -197,6 +210,9 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     laps.back().event.wait();
     timed.clock.host_ns = whole.value().nanoseconds();
     read_times(laps, request.mode, timed);
+    if (counts_running)
+        timed.running_ns = running_time(request.launches.back(), queue_.description, running.nanoseconds(),
+                                        timed.times_ns.back().back());
     return timed;
 }
 

@@ -83,8 +83,10 @@ struct Timed {
     ClockReading clock;
     /// The driver compiled before a launch could start.
     bool compiled = false;
+    /// Of a checked launch on PoCL: the time that its threads ran, for each core that it could use.
+    std::optional<double> running_ns;
 
-    WGX_FIELDS(times_ns, clock, compiled)
+    WGX_FIELDS(times_ns, clock, compiled, running_ns)
 };
 
 /// Without guard zones, the buffers lie as a program's own would, where there is room for them.

@@ -33,10 +33,6 @@ void add_compared(Indices& finalists, const Ranking& ranking) {
         if (ranking.entrant(i).is_compared) add_once(finalists, i);
 }
 
-Indices sizes_in_the_final(const Ranking& ranking) {
-    return ranking.fastest_first([](const Entrant& each) { return each.is_finalist && !each.is_baseline; });
-}
-
 StopReason reason_given(const Ranking& ranking, std::size_t winner) {
     const auto ties = [&](std::size_t i) { return i != winner && ranking.keeps_up(i, winner); };
     return std::ranges::any_of(ranking.fastest_first(), ties) ? StopReason::precise : StopReason::separated;
@@ -68,7 +64,7 @@ Indices choose_finalists(const Ranking& ranking, const Indices& last_heat, bool 
 }
 
 Indices rematch(const Ranking& ranking) {
-    const Indices order = sizes_in_the_final(ranking);
+    const Indices order = ranking.sizes_in_the_final();
     if (order.empty()) return {};
     const std::size_t choice = ranking.choice_of(order);
     const double much_faster_ns = ranking.median_ns(choice) / (1 + ranking.conditions().change_of_pace());
@@ -82,7 +78,7 @@ Indices rematch(const Ranking& ranking) {
 }
 
 std::optional<StopReason> reason_to_stop(const Ranking& ranking) {
-    const Indices order = sizes_in_the_final(ranking);
+    const Indices order = ranking.sizes_in_the_final();
     if (order.empty()) return StopReason::separated;
     const std::size_t choice = ranking.choice_of(order);
     const double slack = ranking.slack(order[0]);

@@ -76,14 +76,15 @@ private:
     }
 
     /// A first launch may have met a stall, or clocks that were still rising. So the leaders and the earliest are
-    /// launched again. Returns the factor by which, going by these scouts, another's first launch may be out.
+    /// launched again. Returns the fraction by which these scouts' first launches were out.
     double send_scouts() {
         Indices near = ranking().within(widest_doubt, settings_.conditions.lone_overhead_ns());
         Indices scouts(near.begin(), near.begin() + std::min(near.size(), finalists_by_time));
         std::ranges::sort(near);
         for (std::size_t i = 0; i < std::min<std::size_t>(2, near.size()); ++i) add_once(scouts, near[i]);
         run_round(scouts);
-        if (spent_ns_ < effort_ns()) run_round(scouts);
+        // A CPU's heats launch the leaders again anyway.
+        if (!settings_.conditions.shares_cores && spent_ns_ < effort_ns()) run_round(scouts);
 
         // The largest is left out: it is usually that of the very first launch, which loads the kernel.
         std::vector<double> changes{0, 0};
@@ -94,22 +95,31 @@ private:
             changes.push_back(std::max(*scout.first_ns / later_ns, later_ns / *scout.first_ns) - 1);
         }
         std::ranges::sort(changes, std::greater());
-        return std::min(1.01 + 10 * changes[1], widest_doubt);
+        return changes[1];
     }
 
-    /// Launches again all that might be better than they seem. Sound scouts do not vouch for the rest: on a CPU any
-    /// one launch may take twice its time, and on a GPU a short one half as long again, if it must refill the caches.
-    void look_again(double doubt) {
+    /// Sound scouts do not vouch for the rest. On a GPU a short launch may take half as long again, if it must refill
+    /// the caches. On a CPU any launch may wait for a core, and while it runs, a neighbour may slow it.
+    bool may_be_better_than_it_seems(const Entrant& entrant, double best_ns, double scouts_change) const {
+        const double first_ns = entrant.first_ns.value();
+        const double doubt = std::min(1.01 + 10 * scouts_change, widest_doubt);
+        const double overhead_ns = settings_.conditions.lone_overhead_ns();
+        if (!settings_.conditions.shares_cores) return first_ns <= doubt * best_ns + std::min(overhead_ns, best_ns / 2);
+        if (!entrant.first_running_ns) return first_ns <= std::max(doubt, 2.2) * best_ns + overhead_ns;
+        return std::min(first_ns, *entrant.first_running_ns) <=
+               std::clamp(1.25 * (1 + scouts_change), 1.7, widest_doubt) * best_ns;
+    }
+
+    void look_again(double scouts_change) {
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
-        if (order.empty()) return;
-        const bool may_stall = settings_.conditions.shares_cores;
-        const double overhead_ns = settings_.conditions.lone_overhead_ns();
-        Indices doubtful = may_stall ? now.within(std::max(doubt, 2.2), overhead_ns)
-                                     : now.within(doubt, std::min(overhead_ns, estimate(order[0]) / 2));
-        std::erase_if(doubtful, [&](std::size_t i) { return !entrants_[i].samples.empty(); });
+        const Indices doubtful = now.fastest_first([&](const Entrant& each) {
+            return each.samples.empty() && may_be_better_than_it_seems(each, now.estimate(order[0]), scouts_change);
+        });
         constexpr double longest_look_ns = 2e9;
-        run_round(may_stall ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2)) : doubtful);
+        run_round(settings_.conditions.shares_cores
+                      ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2))
+                      : doubtful);
     }
 
     void sample_all_if_thorough() {
@@ -139,11 +149,6 @@ private:
         return order;
     }
 
-    /// Until it is, the noise reads as none, and any gap would pass for certain.
-    bool is_noise_known() const {
-        return std::ranges::any_of(entrants_, [](const Entrant& each) { return each.samples.size() > 1; });
-    }
-
     /// Returns the field of the last round.
     Indices run_heats() {
         sample_all_if_thorough();
@@ -156,7 +161,7 @@ private:
             // Where noise hides the order, the slower part is dropped each round so that the rest get more samples.
             if (round >= (settings_.thorough ? 20 : 2)) places = std::min(places, field.size()) * 4 / 5;
             field.resize(std::min(field.size(), places));
-            if (left_ns <= 0 || field.size() <= (is_noise_known() ? finalists_by_time : 1)) break;
+            if (left_ns <= 0 || field.size() <= (ranking().is_noise_known() ? finalists_by_time : 1)) break;
             last_field = affordable(field, left_ns);
             run_round(last_field);
         }

@@ -38,7 +38,7 @@ Ranking::Ranking(const std::vector<Entrant>& entrants, const Conditions& conditi
         for (const double sample : entrant.samples) tick = std::gcd(tick, static_cast<i64>(sample));
     }
     constexpr double median_gap_of_unit_normal = 0.954;
-    noise_ = gaps.empty() ? 0 : median(gaps) / median_gap_of_unit_normal;
+    if (!gaps.empty()) noise_ = median(gaps) / median_gap_of_unit_normal;
     // NVIDIA reports a resolution of 1000 ns for a timer that ticks every 32.
     tick_ns_ = std::min(static_cast<double>(tick), conditions.timer_resolution_ns);
 }
@@ -59,6 +59,10 @@ Indices Ranking::within(double factor, double extra_ns) const {
     return order;
 }
 
+Indices Ranking::sizes_in_the_final() const {
+    return fastest_first([](const Entrant& each) { return each.is_finalist && !each.is_baseline; });
+}
+
 Indices Ranking::most_usual_first(Indices field) const {
     std::ranges::stable_sort(field, {}, [&](std::size_t i) { return entrants_[i].preference; });
     return field;
@@ -67,7 +71,7 @@ Indices Ranking::most_usual_first(Indices field) const {
 double Ranking::error(std::size_t a, std::size_t b) const {
     const auto share = [&](std::size_t i) { return ratio(1, std::max<i64>(1, std::ssize(entrants_[i].samples))); };
     constexpr double allowance_for_tails = 1.25;
-    return allowance_for_tails * noise_ * std::sqrt(share(a) + share(b));
+    return allowance_for_tails * noise() * std::sqrt(share(a) + share(b));
 }
 
 double Ranking::gap(std::size_t a, std::size_t b) const {
@@ -96,7 +100,7 @@ bool Ranking::keeps_up(std::size_t entrant, std::size_t leader) const {
 Standings standings(const std::vector<Entrant>& entrants, const Conditions& conditions) {
     const Ranking ranking(entrants, conditions);
     Standings result{.tied = std::vector<bool>(entrants.size())};
-    Indices order = ranking.fastest_first([](const Entrant& each) { return each.is_finalist && !each.is_baseline; });
+    Indices order = ranking.sizes_in_the_final();
     if (order.empty()) order = ranking.fastest_first(std::not_fn(&Entrant::is_baseline));
     const Indices baselines = ranking.fastest_first(&Entrant::is_baseline);
     if (order.empty() && baselines.empty()) return result;

@@ -36,6 +36,8 @@ struct Entrant {
     std::vector<double> samples;
     /// Its samples were taken afresh after the finalists were chosen, so they owe nothing to luck.
     bool is_finalist = false;
+    /// What the first launch would have taken had it never waited for a core, where that is known.
+    std::optional<double> first_running_ns;
 
     /// A trimmed mean: a slow spell raises it alike for all that shared the spell, where a median may jump for one
     /// and not the next. Noise only ever adds time, so with two samples or fewer the least is the better guess.
@@ -63,10 +65,14 @@ public:
     Indices fastest_first(const std::function<bool(const Entrant&)>& keep = {}) const;
     /// Those that take at most `factor` times the least time, plus `extra_ns`. The fastest is first.
     Indices within(double factor, double extra_ns = 0) const;
+    /// The finalists other than the baselines, fastest first.
+    Indices sizes_in_the_final() const;
     Indices most_usual_first(Indices field) const;
 
     /// One sample's relative standard deviation, pooled over the entrants and robust to outliers.
-    double noise() const { return noise_; }
+    double noise() const { return noise_.value_or(0); }
+    /// Until it is, the noise reads as none, and any gap would pass for certain.
+    bool is_noise_known() const { return noise_.has_value(); }
     /// The relative standard error of the ratio of two entrants' estimates.
     double error(std::size_t a, std::size_t b) const;
     /// How much longer `a` takes than `b`, as a logarithm.
@@ -84,7 +90,7 @@ private:
     Conditions conditions_;
     std::vector<double> estimates_;
     std::vector<double> medians_;
-    double noise_ = 0;
+    std::optional<double> noise_;
     double tick_ns_ = 0;
 };
 

@@ -204,6 +204,7 @@ private:
             } else if (!field[i].first_ns) {
                 field[i] = {trial.checked->time_ns(), preference_of(result), !result.local,
                             !result.local || result.is_current};
+                field[i].first_running_ns = trial.checked->timed.running_ns;
             }
         }
         return field;

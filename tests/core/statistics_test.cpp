@@ -108,6 +108,32 @@ TEST(Race, FindsTheOneFastSizeInAFlatFieldEvenIfItsFirstLaunchStalled) {
     EXPECT_TRUE(is_found(SyntheticRace(true_ns, 0, {{.shares_cores = true}}, stall)));
 }
 
+/// Eight sizes of 2 ms, and a ninth whose first launch showed `first_ns`, for `running_ns` of which it had the cores.
+std::vector<Entrant> race_with_a_ninth(double true_ns, double first_ns, std::optional<double> running_ns) {
+    std::vector<Entrant> entrants(8, {.first_ns = 2e6, .first_running_ns = 2e6});
+    entrants.push_back({.first_ns = first_ns, .first_running_ns = running_ns});
+    run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = 5e6};
+        for (const Turn& turn : turns) round.samples.push_back({turn.entrant == 8 ? true_ns : 2e6});
+        return round;
+    });
+    return entrants;
+}
+
+TEST(Race, FindsASizeThatWaitedForACoreHoweverLong) {
+    for (const double first_ns : {4e6, 40e6, 400e6})
+        EXPECT_EQ(standings(race_with_a_ninth(1.8e6, first_ns, 1.9e6), {.shares_cores = true}).winner, 8) << first_ns;
+}
+
+TEST(Race, FindsASizeThatANeighbourSlowed) {
+    EXPECT_EQ(standings(race_with_a_ninth(1.8e6, 3.3e6, 3.3e6), {.shares_cores = true}).winner, 8);
+}
+
+TEST(Race, BelievesASlowLaunchOnlyIfItIsKnownToHaveHadTheCores) {
+    EXPECT_THAT(race_with_a_ninth(4e6, 4e6, 4e6)[8].samples, testing::IsEmpty());
+    EXPECT_EQ(standings(race_with_a_ninth(1.8e6, 4e6, std::nullopt), {.shares_cores = true}).winner, 8);
+}
+
 TEST(Race, LooksAgainAtAShortLaunchThatCameLate) {
     const std::vector<double> true_ns{31e3, 31e3, 31e3, 31e3, 30e3};
     for (const double factor : {1.07, 1.4}) {

@@ -46,6 +46,17 @@ TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
     EXPECT_GT(slow.best.value().median_ns, sound.best.value().median_ns.value() / 10);
 }
 
+TEST(Timing, ALongWaitForACoreDoesNotHideTheWinner) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out) {
+            out[get_global_id(0)] = spin(get_global_id(0), get_local_size(0) == 16 ? 20 : 2000) == 0x12345678;
+        })");
+    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=stall"}, file,
+                                               "--device cpu --global 2048 --local 16,32,64,128,256");
+    EXPECT_EQ(report.kernels.at(0).best.value().local, Extent::of({16}));
+}
+
 TEST(Timing, APilotSparesAHopelessSize) {
     const Scratch scratch;
     // In full, 16 would take minutes. The kernel uses the range, which a pilot must not change.

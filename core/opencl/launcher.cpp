@@ -55,12 +55,13 @@ void read_times(const std::vector<Lap>& laps, const TimingMode& mode, Timed& tim
                                               (queued == 0 ? start : std::min(queued, start)));
 }
 
-/// A coarse clock can count more than was possible, and then says nothing.
 std::optional<double> running_time(const Launch& launch, const Device& device, double processor_ns, double launch_ns) {
     const i64 groups = launch.local ? group_counts(launch.global, *launch.local).items() : device.compute_units;
     const i64 cores = std::min({groups, device.compute_units, static_cast<i64>(core_count())});
     const double running_ns = processor_ns / static_cast<double>(cores);
-    return running_ns < 1.1 * launch_ns ? std::optional(running_ns) : std::nullopt;
+    // A coarse clock can count more than was possible. Threads other than PoCL's may spin while they wait, which would
+    // pass for work, so there only a long wait is believed.
+    return running_ns < (device.is_pocl() ? 1.1 : 0.4) * launch_ns ? std::optional(running_ns) : std::nullopt;
 }
 
 }  // namespace
@@ -173,8 +174,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     Timed timed{std::vector<std::vector<double>>(request.launches.size())};
     std::vector<Lap> laps;
     std::optional<Stopwatch> whole;
-    // Another driver's threads may spin while they wait, which would pass for work.
-    const bool counts_running = queue_.description.is_pocl() && restore == Restore::all;
+    const bool counts_running = queue_.is_cpu() && restore == Restore::all;
     ProcessorStopwatch running;
     const bool gets_ahead = !queue_.is_cpu() && !request.mode.by_host_clock;
     for (std::size_t i = 0; i < request.launches.size(); ++i) {

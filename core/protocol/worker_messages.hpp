@@ -83,7 +83,7 @@ struct Timed {
     ClockReading clock;
     /// The driver compiled before a launch could start.
     bool compiled = false;
-    /// Of a checked launch on PoCL: the time that its threads ran, for each core that it could use.
+    /// Of a checked launch on a CPU: the time that its threads ran, for each core that it could use.
     std::optional<double> running_ns;
 
     WGX_FIELDS(times_ns, clock, compiled, running_ns)

@@ -17,6 +17,10 @@ constexpr int longest_turn = 3;
 /// A first launch that takes this many times the best is taken at its word.
 constexpr double widest_doubt = 3;
 
+double first_without_waits_ns(const Entrant& entrant) {
+    return std::min(entrant.first_ns.value(), entrant.first_running_ns.value_or(INFINITY));
+}
+
 class Race {
 public:
     Race(std::vector<Entrant>& entrants, const RaceSettings& settings, const Sampler& sample)
@@ -106,16 +110,16 @@ private:
         const double overhead_ns = settings_.conditions.lone_overhead_ns();
         if (!settings_.conditions.shares_cores) return first_ns <= doubt * best_ns + std::min(overhead_ns, best_ns / 2);
         if (!entrant.first_running_ns) return first_ns <= std::max(doubt, 2.2) * best_ns + overhead_ns;
-        return std::min(first_ns, *entrant.first_running_ns) <=
-               std::clamp(1.25 * (1 + scouts_change), 1.7, widest_doubt) * best_ns;
+        return first_without_waits_ns(entrant) <= std::clamp(1.25 * (1 + scouts_change), 1.7, widest_doubt) * best_ns;
     }
 
     void look_again(double scouts_change) {
         const Ranking now = ranking();
         const Indices order = now.fastest_first();
-        const Indices doubtful = now.fastest_first([&](const Entrant& each) {
+        Indices doubtful = now.fastest_first([&](const Entrant& each) {
             return each.samples.empty() && may_be_better_than_it_seems(each, now.estimate(order[0]), scouts_change);
         });
+        std::ranges::stable_sort(doubtful, {}, [&](std::size_t i) { return first_without_waits_ns(entrants_[i]); });
         constexpr double longest_look_ns = 2e9;
         run_round(settings_.conditions.shares_cores
                       ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2))

@@ -81,15 +81,14 @@ std::optional<double> Pilot::bias_along(int axis) {
     return bias;
 }
 
-/// A stall could make a good size look hopeless, so a short pilot must say so three times.
+/// A stall of any length could make a good size look hopeless, so a pilot must say so twice, and a short one thrice.
 std::optional<Prediction> Pilot::predict(const Part& part, double hopeless_ns) {
-    constexpr double beyond_a_stall_ns = 200e6;
+    constexpr double long_pilot_ns = 200e6;
     Prediction prediction{INFINITY};
-    while (prediction.pilots < 3) {
+    while (prediction.pilots < (prediction.time_ns / part.scale > long_pilot_ns ? 2 : 3)) {
         const double time_ns = time_of(part);
         if (time_ns < hopeless_ns) return std::nullopt;
         prediction = {std::min(prediction.time_ns, time_ns), prediction.pilots + 1, part.scale};
-        if (time_ns / part.scale > beyond_a_stall_ns) break;
     }
     const std::optional<double> bias = bias_along(part.axis);
     prediction.time_ns /= bias.value_or(part.scale);

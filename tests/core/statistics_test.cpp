@@ -125,6 +125,17 @@ TEST(Race, FindsASizeThatWaitedForACoreHoweverLong) {
         EXPECT_EQ(standings(race_with_a_ninth(1.8e6, first_ns, 1.9e6), {.shares_cores = true}).winner, 8) << first_ns;
 }
 
+TEST(Race, FindsASizeThatWaitedForACoreAmongMoreThanItCanLaunchAgain) {
+    std::vector<Entrant> entrants(60, {.first_ns = 200e6, .first_running_ns = 200e6});
+    entrants.push_back({.first_ns = 500e6, .preference = 1, .first_running_ns = 150e6});
+    run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
+        Round round{.elapsed_ns = 200e6 * static_cast<double>(turns.size())};
+        for (const Turn& turn : turns) round.samples.push_back({turn.entrant == 60 ? 150e6 : 200e6});
+        return round;
+    });
+    EXPECT_EQ(standings(entrants, {.shares_cores = true}).winner, 60);
+}
+
 TEST(Race, FindsASizeThatANeighbourSlowed) {
     EXPECT_EQ(standings(race_with_a_ninth(1.8e6, 3.3e6, 3.3e6), {.shares_cores = true}).winner, 8);
 }

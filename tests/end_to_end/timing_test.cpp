@@ -46,15 +46,24 @@ TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
     EXPECT_GT(slow.best.value().median_ns, sound.best.value().median_ns.value() / 10);
 }
 
-TEST(Timing, ALongWaitForACoreDoesNotHideTheWinner) {
+/// Sweeps a kernel that is far faster in groups of 16, whose first launch in those groups stalls.
+Result winner_after_a_stall(const std::string& flags) {
     const Scratch scratch;
     const std::string file = scratch.write("k.cl", std::string(spin) + R"(
-        kernel void k(global uint* out) {
-            out[get_global_id(0)] = spin(get_global_id(0), get_local_size(0) == 16 ? 20 : 2000) == 0x12345678;
+        kernel void k(global uint* out, int slow) {
+            out[get_global_id(0)] = spin(get_global_id(0), get_local_size(0) == 16 ? 20 : slow) == 0x12345678;
         })");
     const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=stall"}, file,
-                                               "--device cpu --global 2048 --local 16,32,64,128,256");
-    EXPECT_EQ(report.kernels.at(0).best.value().local, Extent::of({16}));
+                                               "--device cpu --global 16384 --local 16,64 " + flags);
+    return report.kernels.at(0).best.value();
+}
+
+TEST(Timing, ALongWaitForACoreDoesNotHideTheWinner) {
+    EXPECT_EQ(winner_after_a_stall("--arg slow=200").local, Extent::of({16}));
+}
+
+TEST(Timing, AStalledPilotDoesNotRuleOutTheWinner) {
+    EXPECT_EQ(winner_after_a_stall("--arg slow=8000").local, Extent::of({16}));
 }
 
 TEST(Timing, APilotSparesAHopelessSize) {

@@ -30,6 +30,11 @@ wgx_library(report PUBLIC wgx_sweep wgx_hosting)
 set_target_properties(wgx_base wgx_expression wgx_experiment wgx_capture PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 wgx_embed(${CMAKE_CURRENT_SOURCE_DIR}/opencl/support.cl support_cl)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS opencl/ptx_builtins.cl)
+execute_process(COMMAND ${clang_program} --target=nvptx64-nvidia-nvcl -march=sm_50 -nocudalib -O2 -S
+                        -include ptx_builtins.cl support.cl -o ${CMAKE_CURRENT_BINARY_DIR}/support.ptx
+                WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/opencl COMMAND_ERROR_IS_FATAL ANY)
+wgx_embed(${CMAKE_CURRENT_BINARY_DIR}/support.ptx support_ptx)
 foreach(language c cpp py)
     wgx_embed(${PROJECT_SOURCE_DIR}/resources/host/launcher.${language}.in launcher_${language})
 endforeach()

@@ -4,8 +4,29 @@
 #include <future>
 
 #include "embedded/support_cl.hpp"
+#include "embedded/support_ptx.hpp"
 
 namespace wgx {
+namespace {
+
+cl::Program build_support(const Queue& queue) {
+    // NVIDIA's compiler is slow to start, and PTX needs only its assembler.
+    if (queue.description.is_nvidia()) try {
+            const cl::Program::Binaries ptx{{embedded::support_ptx.begin(), embedded::support_ptx.end()}};
+            cl::Program program(queue.context, {queue.device}, ptx);
+            program.build();
+            return program;
+        } catch (const cl::Error&) {
+            // The GPU or its driver is older than this PTX.
+        }
+    cl::Program program(queue.context, std::string(embedded::support_cl));
+    if (clBuildProgram(program(), 1, &queue.device(), "", nullptr, nullptr) != CL_SUCCESS)
+        throw Error("the driver cannot build a trivial kernel: " +
+                    program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(queue.device));
+    return program;
+}
+
+}  // namespace
 
 std::string error_text(const cl::Error& error) {
 #define WGX_NAMED(code) \
@@ -57,12 +78,8 @@ Queue::Queue(Device described, cl::Device opened) : description(std::move(descri
 
 cl::Kernel& Queue::support_kernel(const std::string& name) {
     if (support_kernels_.empty()) {
-        cl::Program program(context, std::string(embedded::support_cl));
-        if (clBuildProgram(program(), 1, &device(), "", nullptr, nullptr) != CL_SUCCESS)
-            throw Error("the driver cannot build a trivial kernel: " +
-                        program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device));
         std::vector<cl::Kernel> kernels;
-        program.createKernels(&kernels);
+        build_support(*this).createKernels(&kernels);
         for (const cl::Kernel& kernel : kernels) support_kernels_[kernel.getInfo<CL_KERNEL_FUNCTION_NAME>()] = kernel;
     }
     return support_kernels_.at(name);

@@ -79,18 +79,29 @@ void GuardedBuffer::release() const {
     mapped_->release();
 }
 
+void GuardedBuffer::fill_bytes(cl_uchar value, i64 start, i64 end) {
+    // NVIDIA's fill can hang or go astray from 2 GiB on, so the rest is sent from the host.
+    constexpr i64 safe_end = (i64{2} << 30) - part_bytes;
+    const i64 reach = std::clamp(safe_end, start, end);
+    if (reach > start) queue_->commands.enqueueFillBuffer(whole_, value, start, reach - start);
+    for (i64 offset = reach; offset < end; offset += part_bytes) {
+        const std::span part = queue_->staging(std::min(part_bytes, end - offset));
+        std::ranges::fill(part, std::byte{value});
+        queue_->commands.enqueueWriteBuffer(whole_, CL_TRUE, offset, part.size(), part.data());
+    }
+}
+
 void GuardedBuffer::fill_guards(bool marked) {
     const cl_uchar mark = marked ? guard_mark : 0;
-    const i64 end = guard_bytes + content_bytes_;
-    queue_->commands.enqueueFillBuffer(whole_, mark, 0, guard_bytes);
-    queue_->commands.enqueueFillBuffer(whole_, mark, end, whole_bytes() - end);
+    fill_bytes(mark, 0, guard_bytes);
+    fill_bytes(mark, guard_bytes + content_bytes_, whole_bytes());
 }
 
 void GuardedBuffer::fill(const Contents& contents, const BlobSource& blobs, bool marked_guards) {
     const cl::CommandQueue& commands = queue_->commands;
     fill_guards(marked_guards);
     if (!queue_->is_cpu() && is_zeros(contents)) {
-        commands.enqueueFillBuffer(whole_, cl_uchar{0}, guard_bytes, content_bytes_);
+        fill_bytes(0, guard_bytes, guard_bytes + content_bytes_);
         return;
     }
     // By far the commonest data, so a GPU makes it itself.

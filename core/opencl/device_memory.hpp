@@ -48,6 +48,8 @@ public:
     Queue& queue() const { return *queue_; }
 
 private:
+    void fill_bytes(cl_uchar value, i64 start, i64 end);
+
     Queue* queue_;
     i64 content_bytes_;
     bool is_in_a_file_;

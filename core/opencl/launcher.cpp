@@ -179,7 +179,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     const bool gets_ahead = !queue_.is_cpu() && !request.mode.by_host_clock;
     for (std::size_t i = 0; i < request.launches.size(); ++i) {
         const Launch& launch = request.launches[i];
-        // Building and filling do not count against the time limit either.
+        // Building, filling and the first restoring do not count against the time limit either.
         const bool pauses = i > 0 && !is_ready_for(launch);
         if (pauses) {
             queue_.commands.finish();
@@ -187,13 +187,13 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
         }
         const cl::Kernel& kernel = prepare(launch, request.guards);
         if (gets_ahead) head_start_.give(request.counts[i]);
-        if (i == 0 || pauses) server_.send(Started{});
         for (int repeat = 0; repeat < request.counts[i]; ++repeat) {
             const bool may_compile =
                 queue_.description.is_pocl() &&
                 launched_.emplace(launch.program, launch.kernel, launch.global, launch.local).second;
             reset(launch, restore, request);
             if (may_compile || counts_running) queue_.commands.finish();
+            if (repeat == 0 && (i == 0 || pauses)) server_.send(Started{});
             Stopwatch lap;
             if (!whole) whole = lap;
             laps.push_back({i, enqueue(kernel, launch)});

@@ -1,7 +1,7 @@
 #include "app/engine/engine.hpp"
 #include "core/base/text.hpp"
 #include "core/report/json_files.hpp"
-#include "tests/support/support.hpp"
+#include "tests/end_to_end/faulty_drivers.hpp"
 
 namespace wgx::test {
 namespace {
@@ -13,29 +13,13 @@ uint spin(uint value, int rounds) {
 }
 )";
 
-Report sweep_with_variables(std::vector<std::string> command, const std::string& file, const std::string& flags) {
-    command.insert(command.begin(), "env");
-    command.insert(command.end(), {wgx_path(), "sweep", file, "--json", "-"});
-    std::ranges::copy(split_words(flags), std::back_inserter(command));
-    const Outcome outcome = run_program(command);
-    return parse_report(outcome.output, outcome.errors);
-}
-
-KernelResults sweep_as_gpu(const std::string& file, const std::string& flags) {
-    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file, flags);
-    EXPECT_EQ(report.device.type, DeviceType::gpu);
-    return report.kernels.at(0);
-}
-
 TEST(Timing, FallsBackOnTheHostWhenTheTimerIsWrong) {
     const Scratch scratch;
     const std::string file = scratch.write(
         "k.cl", std::string(spin) +
                     "kernel void k(global uint* out) { out[get_global_id(0)] = spin(get_global_id(0), 8000); }");
     const auto sweep_with = [&](const std::string& fault) {
-        return sweep_with_variables({std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=" + fault}, file,
-                                    "--device cpu --global 4096 --local 32,64,128")
-            .kernels.at(0);
+        return sweep_with_fault(fault, file, "--device cpu --global 4096 --local 32,64,128").kernels.at(0);
     };
     const KernelResults sound = sweep_with("once");
     EXPECT_EQ(advice_text(sound.findings, "timer"), "");
@@ -53,8 +37,7 @@ Result winner_after_a_stall(const std::string& flags) {
         kernel void k(global uint* out, int slow) {
             out[get_global_id(0)] = spin(get_global_id(0), get_local_size(0) == 16 ? 20 : slow) == 0x12345678;
         })");
-    const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=stall"}, file,
-                                               "--device cpu --global 16384 --local 16,64 " + flags);
+    const Report report = sweep_with_fault("stall", file, "--device cpu --global 16384 --local 16,64 " + flags);
     return report.kernels.at(0).best.value();
 }
 
@@ -153,24 +136,6 @@ TEST(Timing, NothingCachedOutlivesAnEdit) {
     EXPECT_THAT(outcome(), HasSubstr("is 113, not 2"));
 }
 
-TEST(Timing, ComparingOnTheDeviceMissesNothing) {
-    const Scratch scratch;
-    // The faults are in work-items that screening does not sample.
-    const std::string file = scratch.write("k.cl", R"(
-        kernel void k(global float* out) {
-            const int i = get_global_id(0), size = get_local_size(0);
-            out[i] = 1 + (size == 96 && i == 70001) + (size == 128) * 1e-6f;
-            if (size == 48 && i == 70001) out[get_global_size(0)] = 0;
-            if (size == 24 && i == 70001) out[-1] = 0;
-        })");
-    const KernelResults kernel =
-        sweep_as_gpu(file, "--global 196608 --local 64,32,128,96,48,24 --arg out=zeros(196608)");
-    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("64", "32", "128"));
-    EXPECT_THAT(status_of(kernel, "96"), HasSubstr("out[70001] is 2, not 1"));
-    EXPECT_THAT(status_of(kernel, "48"), HasSubstr("writes 4 bytes past the end of out"));
-    EXPECT_THAT(status_of(kernel, "24"), HasSubstr("writes 4 bytes before the start of out"));
-}
-
 TEST(Timing, AGpuIdlesWhileAFewLaunchesAreQueued) {
     const Scratch scratch;
     const std::string log = scratch.path("calls");
@@ -181,13 +146,6 @@ TEST(Timing, AGpuIdlesWhileAFewLaunchesAreQueued) {
     const std::string calls = read_file(log, 1 << 20);
     EXPECT_GE(std::ranges::count(calls, 'k'), report.kernels.at(0).best.value().samples);
     EXPECT_THAT(calls, ::testing::MatchesRegex("(record_local_size (k ){1,3}\n+)+"));
-}
-
-TEST(Timing, TheDeviceDrawsTheSameDataAsTheHost) {
-    const Scratch scratch;
-    const std::string file = scratch.write("k.cl", "kernel void k(global float* a) { a[get_global_id(0)] *= 2; }");
-    const std::string flags = "--global 1024 --local 64 --seed 5 --arg a=random(5000001)";
-    EXPECT_EQ(sweep_as_gpu(file, flags).outputs.at("a").hash, sweep(file, flags).outputs.at("a").hash);
 }
 
 TEST(Timing, ASizeThatFailsOnlyWithoutGuardsIsTimedWithThem) {
@@ -272,15 +230,6 @@ TEST(Timing, CompilingAheadOnBlankBuffersChangesNoResult) {
         "--device cpu --global 1024 --local 4,8,16,32,64 --arg in=fill(1,1) --arg out=zeros(1024)");
     ASSERT_EQ(report.kernels.size(), 2);
     for (const KernelResults& kernel : report.kernels) EXPECT_EQ(sizes_with(kernel, Status::ok).size(), 5);
-}
-
-TEST(Timing, ChecksBuffersTooLargeToCopyInMemory) {
-    const Scratch scratch;
-    const std::string file = scratch.write("k.cl", R"(
-        kernel void k(global int* a) { a[get_global_id(0)] += 1 + (get_local_size(0) == 96 && get_global_id(0) == 9000001); })");
-    const KernelResults kernel = sweep(file, "--global 9437184 --local 128,256,96 --arg a=ramp(global.x,1)");
-    EXPECT_THAT(sizes_with(kernel, Status::ok), ElementsAre("128", "256"));
-    EXPECT_THAT(status_of(kernel, "96"), HasSubstr("a[9000001] is 9000003, not 9000002 (1 of 9437184 differ)"));
 }
 
 }  // namespace

@@ -33,6 +33,18 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
     return status;
 }
 
+/// With "slow_copy", the first copy takes as long as one of many gigabytes.
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
+extern "C" cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
+                                      size_t to_offset, size_t size, cl_uint waits, const cl_event* awaited,
+                                      cl_event* event) {
+    static const auto real = reinterpret_cast<decltype(&clEnqueueCopyBuffer)>(dlsym(RTLD_NEXT, __func__));
+    static const std::string_view fault = std::getenv("BAD_TIMER");
+    static int copies = 0;
+    if (fault == "slow_copy" && ++copies == 1) std::this_thread::sleep_for(std::chrono::seconds(3));
+    return real(queue, from, to, from_offset, to_offset, size, waits, awaited, event);
+}
+
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name)
 extern "C" cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t size, void* value,
                                           size_t* used) {

@@ -35,6 +35,15 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
     return real(queue, kernel, dimensions, offset, global, local, count, earlier, event);
 }
 
+/// Fails where NVIDIA's is not to be trusted.
+extern "C" cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern, size_t pattern_size,
+                                      size_t offset, size_t size, cl_uint count, const cl_event* earlier,
+                                      cl_event* event) {
+    static const auto real = reinterpret_cast<decltype(&clEnqueueFillBuffer)>(dlsym(RTLD_NEXT, __func__));
+    if (offset + size >= size_t{2} << 30) return CL_OUT_OF_RESOURCES;
+    return real(queue, buffer, pattern, pattern_size, offset, size, count, earlier, event);
+}
+
 extern "C" cl_int clWaitForEvents(cl_uint count, const cl_event* events) {
     static const auto real = reinterpret_cast<decltype(&clWaitForEvents)>(dlsym(RTLD_NEXT, __func__));
     log_call("", '\n');

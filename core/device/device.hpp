@@ -46,6 +46,8 @@ struct Device {
     std::string architecture;
     /// The warp or wavefront width, where an extension tells it.
     std::optional<i64> warp_size;
+    /// True of every GPU that is not known to have none.
+    bool may_drive_display = false;
     /// What reaches its machine, or nothing for this one. It is a command, so no file may ever supply it.
     std::string launcher;
 
@@ -53,7 +55,7 @@ struct Device {
                max_work_group_size, max_work_item_sizes, non_uniform_groups, local_memory_bytes, dedicated_local_memory,
                global_memory_bytes, max_buffer_bytes, max_constant_buffer_bytes, cache_line_bytes, cache_bytes,
                native_float_lanes, timer_resolution_ns, address_bits, supports_images, extensions, architecture,
-               warp_size)
+               warp_size, may_drive_display)
     bool has_extension(std::string_view extension) const;
     bool is_pocl() const { return platform == "Portable Computing Language"; }
     bool is_nvidia() const { return has_extension("cl_nv_device_attribute_query"); }

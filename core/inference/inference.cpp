@@ -1,6 +1,7 @@
 #include "core/inference/inference.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "core/inference/length_trials.hpp"
 #include "core/inference/range_choice.hpp"
@@ -61,9 +62,10 @@ private:
     void search_smaller_range() {
         Draft smaller = draft_;
         const i64 fewest_items = draft_.range.items() / 4;
+        const auto sides = std::span(smaller.range.sizes).first(smaller.range.dimensions);
         while (best_.is_too_large && draft_.guesses_range() && smaller.range.items() > fewest_items &&
-               std::ranges::all_of(smaller.range.list(), [](i64 side) { return side % 2 == 0; })) {
-            for (int axis = 0; axis < smaller.range.dimensions; ++axis) smaller.range.sizes[axis] /= 2;
+               std::ranges::all_of(sides, [](i64 side) { return side % 2 == 0; })) {
+            for (i64& side : sides) side /= 2;
             adopt_if_better(smaller, nominal_);
         }
     }

@@ -179,7 +179,7 @@ Timed Launcher::run_once(const Time& request, Restore restore) {
     const bool gets_ahead = !queue_.is_cpu() && !request.mode.by_host_clock;
     for (std::size_t i = 0; i < request.launches.size(); ++i) {
         const Launch& launch = request.launches[i];
-        // Building, filling and the first restoring do not count against the time limit either.
+        // Building and filling do not count against the time limit either, nor does a CPU's restoring for a check.
         const bool pauses = i > 0 && !is_ready_for(launch);
         if (pauses) {
             queue_.commands.finish();

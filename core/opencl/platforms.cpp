@@ -16,7 +16,10 @@ i64 query(const cl::Device& device, cl_device_info name) {
 }
 
 void add_vendor_details(const cl::Device& handle, Device& device) {
+    device.may_drive_display = device.type == DeviceType::gpu;
     if (device.is_nvidia()) {
+        // A display is what brings a limit on a kernel's time.
+        device.may_drive_display = query<cl_bool>(handle, CL_DEVICE_KERNEL_EXEC_TIMEOUT_NV) != 0;
         device.architecture = fmt::format("sm_{}{}", query<cl_uint>(handle, CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV),
                                           query<cl_uint>(handle, CL_DEVICE_COMPUTE_CAPABILITY_MINOR_NV));
         device.warp_size = query<cl_uint>(handle, CL_DEVICE_WARP_SIZE_NV);

@@ -13,7 +13,7 @@ constexpr std::chrono::milliseconds stop_check_interval{25};
 constexpr double freeze_check_seconds = 0.25;
 /// Far above any real build, fill or comparison; it is there so that a stuck driver cannot hang a script.
 constexpr double preparation_seconds = 300;
-/// Restoring large buffers happens inside a launch's time.
+/// Restoring buffers can happen inside a launch's time.
 constexpr double launch_grace_seconds = 0.25;
 
 std::string last_line_of(const std::string& text) {

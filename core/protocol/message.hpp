@@ -8,7 +8,7 @@
 namespace wgx {
 
 /// Raise this with any change to a message or to the order of `Message`.
-inline constexpr int protocol_version = 8;
+inline constexpr int protocol_version = 9;
 
 /// A helper's first message.
 struct Hello {

@@ -103,11 +103,14 @@ private:
     }
 
     /// Sound scouts do not vouch for the rest. On a GPU a short launch may take half as long again, if it must refill
-    /// the caches. On a CPU any launch may wait for a core, and while it runs, a neighbour may slow it.
+    /// the caches, and any may wait for a frame. On a CPU any launch may wait for a core, and while it runs, a
+    /// neighbour may slow it.
     bool may_be_better_than_it_seems(const Entrant& entrant, double best_ns, double scouts_change) const {
         const double first_ns = entrant.first_ns.value();
         const double doubt = std::min(1.01 + 10 * scouts_change, widest_doubt);
         const double overhead_ns = settings_.conditions.lone_overhead_ns();
+        constexpr double frame_ns = 17e6;
+        if (settings_.conditions.draws_frames) return first_ns <= std::max(doubt, 1.25) * best_ns + frame_ns;
         if (!settings_.conditions.shares_cores) return first_ns <= doubt * best_ns + std::min(overhead_ns, best_ns / 2);
         if (!entrant.first_running_ns) return first_ns <= std::max(doubt, 2.2) * best_ns + overhead_ns;
         return first_without_waits_ns(entrant) <= std::clamp(1.25 * (1 + scouts_change), 1.7, widest_doubt) * best_ns;
@@ -119,11 +122,15 @@ private:
         Indices doubtful = now.fastest_first([&](const Entrant& each) {
             return each.samples.empty() && may_be_better_than_it_seems(each, now.estimate(order[0]), scouts_change);
         });
-        std::ranges::stable_sort(doubtful, {}, [&](std::size_t i) { return first_without_waits_ns(entrants_[i]); });
+        if (!settings_.conditions.shares_cores && !settings_.conditions.draws_frames) return run_round(doubtful);
+
         constexpr double longest_look_ns = 2e9;
-        run_round(settings_.conditions.shares_cores
-                      ? affordable(doubtful, std::min(longest_look_ns, settings_.limit_ns / 2))
-                      : doubtful);
+        const double look_ns = std::min(longest_look_ns, settings_.limit_ns / 2);
+        Indices field = affordable(doubtful, look_ns);
+        // One that waited long would be left out in the first order, and would crowd the rest out in the second.
+        std::ranges::stable_sort(doubtful, {}, [&](std::size_t i) { return first_without_waits_ns(entrants_[i]); });
+        for (const std::size_t i : affordable(doubtful, look_ns)) add_once(field, i);
+        run_round(field);
     }
 
     void sample_all_if_thorough() {

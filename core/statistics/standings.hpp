@@ -14,6 +14,8 @@ struct Conditions {
     double timer_resolution_ns = 1;
     /// A CPU also runs other programs, so that any launch may lose a time slice.
     bool shares_cores = false;
+    /// A GPU may also draw a display, so that any launch may wait for a frame.
+    bool draws_frames = false;
 
     /// A smaller fraction is not worth giving up a usual size for.
     double indifference() const { return shares_cores ? 0.02 : 0.01; }

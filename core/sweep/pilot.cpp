@@ -35,9 +35,11 @@ KernelUses Pilot::uses_of(const Trial& trial) const {
 }
 
 void Pilot::note(const CheckedTrial& trial) {
-    if (trial.checked && trial.checked->differences.empty() &&
-        (leader_ == nullptr || !leader_->checked || trial.checked->time_ns() < leader_->checked->time_ns()))
-        leader_ = &trial;
+    if (trial.hidden || !trial.checked || !trial.checked->differences.empty()) return;
+    if (leader_ != nullptr && leader_->checked && leader_->checked->time_ns() <= trial.checked->time_ns()) return;
+    leader_ = &trial;
+    // They rest on the last leader's one launch, which may have stalled.
+    biases_.clear();
 }
 
 std::optional<Pilot::Part> Pilot::part_of(const Trial& trial, std::optional<int> only_axis) const {

@@ -10,7 +10,7 @@ class Pilot {
 public:
     Pilot(const KernelSetup& setup, Bench& bench) : setup_(setup), bench_(bench) {}
 
-    /// Takes a checked trial as the one to beat, if it is right and the fastest so far.
+    /// Takes a checked trial as the one to beat, if it is right, may win and is the fastest so far.
     void note(const CheckedTrial& trial);
 
     /// Whether the trial is not to be launched in full. It then has a prediction, or else its pilot has failed.

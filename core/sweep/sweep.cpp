@@ -28,7 +28,7 @@ public:
           verifier_(setup, bench, trials_),
           pilot_(setup, bench),
           conditions_{static_cast<double>(bench.device.value().timer_resolution_ns),
-                      bench.device.value().type == DeviceType::cpu},
+                      bench.device.value().type == DeviceType::cpu, bench.device.value().may_drive_display},
           timer_(trials_, entrants_, conditions_, setup.experiment.timeout_seconds, bench),
           budget_seconds_(budget_seconds),
           checks_end_(share_for_checking * budget_seconds) {}
@@ -246,6 +246,9 @@ private:
             if (const auto winner = standings(entrants_, conditions_).winner) {
                 CheckedTrial& trial = trials_[*winner];
                 verifier_.check(trial, Verifier::Purpose::fingerprints);
+                // One stall must not undo the race, but a fault that the launch showed must stand.
+                if (timer_.contradicts_check(*winner) && trial.checked.value().differences.empty())
+                    verifier_.check(trial, Verifier::Purpose::fingerprints);
                 collect();
                 if (trial.result.status != Status::ok) continue;
                 timer_.compare_with_check(*winner);

@@ -54,14 +54,20 @@ Round RoundTimer::time(const std::vector<Turn>& turns, const std::function<void(
     return round;
 }
 
-void RoundTimer::compare_with_check(std::size_t entrant) {
+bool RoundTimer::contradicts_check(std::size_t entrant) const {
     constexpr double beyond_noise = 3;
+    if (has_guards() || !trials_[entrant].checked) return false;
     const double raced_ns = entrants_[entrant].estimate(conditions_);
     const double checked_ns = trials_[entrant].checked.value().time_ns();
-    if (!has_guards() &&
-        (raced_ns > beyond_noise * checked_ns || checked_ns > beyond_noise * raced_ns + conditions_.lone_overhead_ns()))
-        keep_guards(fmt::format("{} took {}, not {}", trials_[entrant].label(), format_duration(raced_ns),
-                                format_duration(checked_ns)));
+    return raced_ns > beyond_noise * checked_ns ||
+           checked_ns > beyond_noise * raced_ns + conditions_.lone_overhead_ns();
+}
+
+void RoundTimer::compare_with_check(std::size_t entrant) {
+    if (contradicts_check(entrant))
+        keep_guards(fmt::format("{} took {}, not {}", trials_[entrant].label(),
+                                format_duration(entrants_[entrant].estimate(conditions_)),
+                                format_duration(trials_[entrant].checked.value().time_ns())));
 }
 
 void RoundTimer::keep_guards(const std::string& symptom) {

@@ -22,6 +22,7 @@ public:
 
     /// Notes if an entrant's times are too far from that of its checked launch to be of the same work.
     void compare_with_check(std::size_t entrant);
+    bool contradicts_check(std::size_t entrant) const;
 
     /// Set once the kernel has behaved differently without guard zones. Later rounds keep them.
     const std::optional<Finding>& why_guarded() const { return why_guarded_; }

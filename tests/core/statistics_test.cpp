@@ -108,16 +108,28 @@ TEST(Race, FindsTheOneFastSizeInAFlatFieldEvenIfItsFirstLaunchStalled) {
     EXPECT_TRUE(is_found(SyntheticRace(true_ns, 0, {{.shares_cores = true}}, stall)));
 }
 
-/// Eight sizes of 2 ms, and a ninth whose first launch showed `first_ns`, for `running_ns` of which it had the cores.
-std::vector<Entrant> race_with_a_ninth(double true_ns, double first_ns, std::optional<double> running_ns) {
-    std::vector<Entrant> entrants(8, {.first_ns = 2e6, .first_running_ns = 2e6});
-    entrants.push_back({.first_ns = first_ns, .first_running_ns = running_ns});
-    run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
-        Round round{.elapsed_ns = 5e6};
-        for (const Turn& turn : turns) round.samples.push_back({turn.entrant == 8 ? true_ns : 2e6});
+/// Each launch after the first takes its entrant's true time exactly.
+std::vector<Entrant> steady_race(std::vector<Entrant> entrants, const std::vector<double>& true_ns,
+                                 const Conditions& conditions) {
+    run_race(entrants, {conditions}, [&](const std::vector<Turn>& turns) {
+        Round round;
+        for (const Turn& turn : turns) {
+            round.samples.push_back({true_ns[turn.entrant]});
+            round.elapsed_ns += true_ns[turn.entrant];
+        }
         return round;
     });
     return entrants;
+}
+
+/// Eight sizes of 2 ms, and a ninth whose first launch showed `first_ns`, for `running_ns` of which it had the cores.
+std::vector<Entrant> race_with_a_ninth(double true_ns, double first_ns, std::optional<double> running_ns,
+                                       const Conditions& conditions = {.shares_cores = true}) {
+    std::vector<Entrant> entrants(8, {.first_ns = 2e6, .first_running_ns = 2e6});
+    entrants.push_back({.first_ns = first_ns, .first_running_ns = running_ns});
+    std::vector<double> times(8, 2e6);
+    times.push_back(true_ns);
+    return steady_race(entrants, times, conditions);
 }
 
 TEST(Race, FindsASizeThatWaitedForACoreHoweverLong) {
@@ -128,12 +140,24 @@ TEST(Race, FindsASizeThatWaitedForACoreHoweverLong) {
 TEST(Race, FindsASizeThatWaitedForACoreAmongMoreThanItCanLaunchAgain) {
     std::vector<Entrant> entrants(60, {.first_ns = 200e6, .first_running_ns = 200e6});
     entrants.push_back({.first_ns = 500e6, .preference = 1, .first_running_ns = 150e6});
-    run_race(entrants, {{.shares_cores = true}}, [&](const std::vector<Turn>& turns) {
-        Round round{.elapsed_ns = 200e6 * static_cast<double>(turns.size())};
-        for (const Turn& turn : turns) round.samples.push_back({turn.entrant == 60 ? 150e6 : 200e6});
-        return round;
-    });
-    EXPECT_EQ(standings(entrants, {.shares_cores = true}).winner, 60);
+    std::vector<double> true_ns(60, 200e6);
+    true_ns.push_back(150e6);
+    EXPECT_EQ(standings(steady_race(entrants, true_ns, {.shares_cores = true}), {.shares_cores = true}).winner, 60);
+}
+
+TEST(Race, OneLongWaitDoesNotCostTheOthersTheirSecondLaunch) {
+    std::vector<Entrant> entrants(20, {.first_ns = 2e6, .first_running_ns = 2e6});
+    entrants.push_back({.first_ns = 5e9, .preference = 1, .first_running_ns = 1.9e6});
+    entrants.push_back({.first_ns = 3e6, .preference = 1, .first_running_ns = 3e6});
+    std::vector<double> true_ns(21, 2e6);
+    true_ns.push_back(1.7e6);
+    EXPECT_EQ(standings(steady_race(entrants, true_ns, {.shares_cores = true}), {.shares_cores = true}).winner, 21);
+}
+
+TEST(Race, FindsASizeThatWaitedForADisplaysFrame) {
+    const Conditions conditions{.draws_frames = true};
+    for (const double first_ns : {2.8e6, 18e6})
+        EXPECT_EQ(standings(race_with_a_ninth(1.8e6, first_ns, std::nullopt, conditions), conditions).winner, 8);
 }
 
 TEST(Race, FindsASizeThatANeighbourSlowed) {

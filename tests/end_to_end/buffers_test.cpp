@@ -51,7 +51,7 @@ TEST(Buffers, AreFilledBeyondTheReachOfTheDriversFill) {
     EXPECT_EQ(row_of(report.kernels.at(0), "64").status, Status::ok);
 }
 
-TEST(Buffers, RestoringThemDoesNotCountAgainstALaunchsTimeLimit) {
+TEST(Buffers, RestoringACpusDoesNotCountAgainstALaunchsTimeLimit) {
     const Scratch scratch;
     const std::string file = scratch.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = 1; }");
     const Report report =

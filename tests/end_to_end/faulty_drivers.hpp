@@ -23,6 +23,7 @@ inline Report sweep_with_fault(const std::string& fault, const std::string& file
 inline KernelResults sweep_as_gpu(const std::string& file, const std::string& flags) {
     const Report report = sweep_with_variables({std::string("LD_PRELOAD=") + WGX_PRETEND_GPU}, file, flags);
     EXPECT_EQ(report.device.type, DeviceType::gpu);
+    EXPECT_TRUE(report.device.may_drive_display);
     return report.kernels.at(0);
 }
 

@@ -71,8 +71,8 @@ TEST(Remote, SaysWhyALauncherFails) {
     EXPECT_THAT(devices_via("echo Welcome; env").output, HasSubstr("the default"));
     EXPECT_THAT(devices_via("no-such-launcher").errors,
                 AllOf(HasSubstr("did not start the worker"), HasSubstr("not found")));
-    EXPECT_THAT(devices_via(R"(printf '\014\0\0\0\0\0\0\0\202\0\241gversion\011'; cat >/dev/null # wgx-worker)").errors,
-                HasSubstr("speaks protocol 9"));
+    EXPECT_THAT(devices_via(R"(printf '\014\0\0\0\0\0\0\0\202\0\241gversion\001'; cat >/dev/null # wgx-worker)").errors,
+                HasSubstr("speaks protocol 1,"));
 
     const Scratch scratch;
     EXPECT_THAT(run_wgx("sweep", scratch.write("e.wgx.toml", "source = 'k.cl'\nvia = 'env'")).errors,

@@ -49,6 +49,44 @@ TEST(Timing, AStalledPilotDoesNotRuleOutTheWinner) {
     EXPECT_EQ(winner_after_a_stall("--arg slow=8000").local, Extent::of({16}));
 }
 
+TEST(Timing, AStalledReferenceDoesNotMisleadLaterPilots) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out) {
+            const int i = get_global_id(0);
+            out[i] = spin(i, i >= 512 ? 0 : get_local_size(0) == 32 ? 80000 : 100000) == 0x12345678 && i < 0;
+        })");
+    const Report report = sweep_with_variables(
+        {std::string("LD_PRELOAD=") + WGX_BAD_TIMER, "BAD_TIMER=stall", "POCL_MAX_PTHREAD_COUNT=1"}, file,
+        "--device cpu --global 16384 --local 16,64,32 --reference 16 --arg out=zeros(16384) --budget 6");
+    EXPECT_FALSE(row_of(report.kernels.at(0), "32").predicted);
+}
+
+TEST(Timing, ASizeThatWasNotAskedForRulesNoneOut) {
+    const Scratch scratch;
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        kernel void k(global uint* out) {
+            out[get_global_id(0)] = spin(get_global_id(0), get_local_size(0) == 96 ? 50000 : 2000) == 0x12345678;
+        })");
+    EXPECT_FALSE(row_of(sweep(file, "--global 18432 --local 96 --budget 3"), "96").predicted);
+}
+
+TEST(Timing, AStallInTheWinnersLastCheckDoesNotUndoTheRace) {
+    const Scratch scratch;
+    // Only a checked launch has a marked guard zone.
+    const std::string file = scratch.write("k.cl", std::string(spin) + R"(
+        global int checks = 0;
+        kernel void k(global uint* out) {
+            const int i = get_global_id(0);
+            const bool stalls = i == 70001 && out[-1] == 0xA5A5A5A5 && ++checks == 2;
+            out[i] = spin(i, stalls ? 200000000 : 100) == 0x12345678;
+        })");
+    const KernelResults kernel =
+        sweep_as_gpu(file, "--global 196608 --local 64 --arg out=zeros(196608) --options=-cl-std=CL2.0");
+    EXPECT_EQ(row_of(kernel, "64").status, Status::ok);
+    EXPECT_EQ(advice_text(kernel.findings, "guard-zones"), "");
+}
+
 TEST(Timing, APilotSparesAHopelessSize) {
     const Scratch scratch;
     // In full, 16 would take minutes. The kernel uses the range, which a pilot must not change.

@@ -28,6 +28,8 @@ extern "C" cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kerne
         stalled = *event;
         // Otherwise a later event could take its address.
         reinterpret_cast<decltype(&clRetainEvent)>(dlsym(RTLD_NEXT, "clRetainEvent"))(stalled);
+        // The stall adds to the launch by the host's clock too.
+        reinterpret_cast<decltype(&clWaitForEvents)>(dlsym(RTLD_NEXT, "clWaitForEvents"))(1, event);
         std::this_thread::sleep_for(stall);
     }
     return status;

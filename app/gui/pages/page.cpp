@@ -6,9 +6,11 @@ namespace wgx {
 
 Page::Page(Session& session) : session_(session) {
     resting_.setSingleShot(true);
-    connect(&resting_, &QTimer::timeout, this, [this] {
+    const auto catchUp = [this] {
         if (stale_) invalidate();
-    });
+    };
+    connect(&resting_, &QTimer::timeout, this, catchUp);
+    connect(&session, &Session::sweepingChanged, this, catchUp);
 }
 
 Page::Exporter Page::exporter() const {
@@ -18,7 +20,7 @@ Page::Exporter Page::exporter() const {
 
 void Page::invalidate() {
     stale_ = true;
-    if (!isVisible() || resting_.isActive()) return;
+    if (!isVisible() || (resting_.isActive() && session_.isSweeping())) return;
     const Stopwatch refreshing;
     stale_ = false;
     refresh();
